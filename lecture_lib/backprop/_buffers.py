@@ -14,7 +14,7 @@ from numpy.typing import DTypeLike
 
 from lecture_lib._arrays import Array
 
-CACHE_BYTES = 2**20
+CACHE_BYTES = 2**19
 
 # NumPy converts a Python number anew at each call, which costs as much as a small layer.
 ZERO, HALF, ONE = (np.array(value, dtype=np.float32) for value in (0, 0.5, 1))
@@ -67,13 +67,3 @@ def product(right: Array) -> Callable[..., Array]:
 def total(a: Array, b: Array) -> Any:
     """The sum of a * b over samples and units: a number, or one for each member."""
     return np.vdot(a, b) if a.ndim == 2 else np.einsum("...nk,...nk->...", a, b)
-
-
-def gram(J: Array, tolerance: float) -> Array:
-    """JᵀJ. A large one takes half as long in single precision, if that errs by under `tolerance`."""
-    if tolerance and J.size * J.shape[1] > 2e7:
-        single = J.astype(np.float32)
-        flat = single.ravel(order="K")
-        if 1e-8 * (flat @ flat) < tolerance:
-            return (single.T @ single).astype(J.dtype)
-    return J.T @ J

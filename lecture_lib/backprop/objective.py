@@ -155,9 +155,9 @@ class Objective:
             gradient *= self.mask
         return error, gradient
 
-    def linearise(self, w: Array) -> tuple[Array, Array]:
-        """The residuals and their Jacobian."""
-        J = self._jacobian
+    def linearise(self, w: Array, *, single: bool = False) -> tuple[Array, Array]:
+        """The residuals and their Jacobian, which may be asked for in single precision."""
+        J = self._single_jacobian if single else self._jacobian
         self._w[...] = w
         passes = self._passes_for(self.n_samples)
         passes.forward(self._chunks[0][0] if len(self._chunks) == 1 else self._rows)
@@ -221,6 +221,10 @@ class Objective:
                 "train with lbfgs or adam."
             )
         return self.network.empty_jacobian(self.n_samples)
+
+    @cached_property
+    def _single_jacobian(self) -> Array:
+        return np.empty_like(self._jacobian, np.float32)
 
 
 def _checked_mask(mask: ArrayLike, network: Model) -> Array:

@@ -79,4 +79,5 @@ class LayeredPasses:
 
     def per_sample(self, out: Array) -> None:
         for layer, block in zip(self.layers, blocks(out, self.sizes), strict=True):
-            np.multiply(layer.x[..., :, None], layer.delta[..., None, :], out=block)
+            x, delta = (each.astype(out.dtype, copy=False) for each in (layer.x, layer.delta))
+            np.multiply(x[..., :, None], delta[..., None, :], out=block)

@@ -7,7 +7,7 @@ import numpy as np
 import scipy
 
 from lecture_lib._arrays import Array, fits_in_memory, positive
-from lecture_lib.backprop import _buffers
+from lecture_lib._threads import scipy_on_one_thread
 from lecture_lib.backprop.fit import DivergenceError, Fit
 from lecture_lib.backprop.monitor import Monitor, monitored
 from lecture_lib.backprop.objective import Objective
@@ -38,7 +38,7 @@ def levenberg_marquardt(
     objective.require_jacobian()
     w = objective.network.weights.copy()
     free = slice(None) if objective.mask is None else np.flatnonzero(objective.mask)
-    with monitored(objective, iterations, monitor) as run:
+    with scipy_on_one_thread(), monitored(objective, iterations, monitor) as run:
         error, passes = objective.measure(w), 1
         while run.report(w, error, passes):
             curvature, slope = normal_equations(objective, w, rho)
@@ -60,8 +60,9 @@ def levenberg_marquardt(
 
 def normal_equations(objective: Objective, w: Array, damping: float = 0) -> tuple[Array, Array]:
     """N times the Gauss-Newton curvature and the gradient: JᵀJ and Jᵀe, plus the penalties'."""
-    e, J = objective.linearise(w)
-    curvature, slope, N = _buffers.gram(J, tolerance=damping), e @ J, objective.n_samples
+    e, J = _linearised(objective, w, damping)
+    curvature = (J.T @ J).astype(w.dtype, copy=False)
+    slope, N = (e.astype(J.dtype) @ J).astype(w.dtype), objective.n_samples
     for term in objective.terms:
         if term.gradient:
             slope += N * term.gradient(w)
@@ -71,16 +72,24 @@ def normal_equations(objective: Objective, w: Array, damping: float = 0) -> tupl
     return curvature, slope
 
 
+def _linearised(objective: Objective, w: Array, damping: float) -> tuple[Array, Array]:
+    """e and J. A large J is in single precision if the damping would drown the rounding of JᵀJ."""
+    if damping and objective.D.size * len(w) ** 2 > 2e7:
+        e, J = objective.linearise(w, single=True)
+        flat = J.ravel(order="K")
+        if 1e-8 * (flat @ flat) < damping and 1e-12 < abs(e).max() < 1e12:
+            return e, J
+    return objective.linearise(w)
+
+
 def _damped_solve(curvature: Array, slope: Array, rho: float) -> Array:
     """The step, or no step if rounding has left the damped matrix without a Cholesky factor."""
+    if not len(slope):  # every weight is masked
+        return slope
     damped = curvature.copy()
     damped.flat[:: len(damped) + 1] += rho
-    try:
-        # NumPy's factorisation: SciPy's has its own threads, which would fight NumPy's.
-        lower = np.linalg.cholesky(damped)
-    except np.linalg.LinAlgError:
-        return np.zeros_like(slope)
-    return scipy.linalg.cho_solve((lower.T, False), slope, check_finite=False)
+    *_, step, failed = scipy.linalg.lapack.dposv(damped.T, slope, lower=True, overwrite_a=True)
+    return np.zeros_like(slope) if failed else step
 
 
 def lbfgs(objective: Objective, *, iterations: int, monitor: Monitor | None = None) -> Fit:
@@ -112,7 +121,7 @@ def lbfgs(objective: Objective, *, iterations: int, monitor: Monitor | None = No
         if not run.report(w, error, cost):
             raise StopIteration
 
-    with monitored(objective, iterations, monitor) as run:
+    with scipy_on_one_thread(), monitored(objective, iterations, monitor) as run:
         if run.report(w, objective.measure(w)):
             scipy.optimize.minimize(
                 value_and_gradient,

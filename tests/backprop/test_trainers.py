@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 from sklearn.linear_model import Lasso
+from threadpoolctl import threadpool_info, threadpool_limits
 
 from lecture_lib.backprop import (
     Absolute,
@@ -285,3 +286,21 @@ def test_nguyen_widrow_lengths(rng):
     assert_allclose(np.linalg.norm(W, axis=1), 0.7 * 4)
     assert 2 < abs(b).max() <= 2.8
     assert abs(V).max() <= 0.5
+
+
+def test_a_single_precision_jacobian_is_the_double_one_rounded(rng):
+    X = rng.normal(size=(40, 3))
+    objective = Objective(Network.random([3, 5, 2], rng), X, X[:, :2])
+    w = objective.network.weights
+    single = objective.linearise(w, single=True)[1]
+    assert single.dtype == np.float32
+    assert_allclose(single, objective.jacobian(), rtol=1e-6)
+
+
+@pytest.mark.parametrize("trainer", [lbfgs, levenberg_marquardt])
+def test_the_users_thread_settings_are_back_after_training(trainer, sine):
+    trainer(sine, iterations=1)
+    with threadpool_limits(2):
+        before = threadpool_info()
+        trainer(sine, iterations=2)
+        assert threadpool_info() == before
