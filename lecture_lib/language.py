@@ -1,45 +1,63 @@
 """Everything that a student reads passes through here, so that it can be translated."""
 
-import gettext
-import os
 from collections.abc import Iterator
 from contextlib import contextmanager
-from contextvars import ContextVar
 from functools import cache
 from pathlib import Path
+from string import Formatter
 from typing import Any
 
-LANGUAGES = {"en": "English", "pl": "Polish", "it": "Italian", "es": "Spanish"}
+LANGUAGES = {"en": "English", "pl": "polski", "it": "italiano", "es": "español"}
 
-_DOMAIN, _CATALOGUES = "lecture_lib", Path(__file__).with_name("locale")
+CATALOGUES = Path(__file__).with_name("locale")
+"""A folder for each language: messages.po for the library, and a catalogue for each page."""
 
-
-_spoken: ContextVar[str | None] = ContextVar("spoken", default=None)
+_language = "en"
 
 
 def current_language() -> str:
-    """The language set by `speaking`, or else by the environment variable LECTURE_LIB_LANG."""
-    return _spoken.get() or os.environ.get("LECTURE_LIB_LANG", "en")
+    """The language in which text is shown: English, until `speak` chooses another."""
+    return _language
+
+
+def speak(language: str) -> None:
+    """Show text in this language from now on."""
+    global _language
+    if language not in LANGUAGES:
+        raise ValueError(f"Unknown language {language!r}. Choose from {', '.join(LANGUAGES)}.")
+    _language = language
 
 
 @contextmanager
 def speaking(language: str) -> Iterator[None]:
     """Use this language within the block."""
-    token = _spoken.set(language)
+    before = _language
+    speak(language)
     try:
         yield
     finally:
-        _spoken.reset(token)
-
-
-def has_edition(language: str) -> bool:
-    """Whether the course can be shown in this language."""
-    return language == "en" or gettext.find(_DOMAIN, _CATALOGUES, [language]) is not None
+        speak(before)
 
 
 @cache
-def _catalogue(language: str) -> gettext.NullTranslations:
-    return gettext.translation(_DOMAIN, _CATALOGUES, [language], fallback=True)
+def translations(language: str, name: str) -> dict[tuple[str | None, str], str]:
+    """A catalogue's usable entries, by context and English text. A stale one is left out."""
+    path = CATALOGUES / language / f"{name}.po"
+    if not path.is_file():
+        return {}
+    from babel.messages.pofile import read_po  # English has no need of it
+
+    with path.open("rb") as file:
+        entries = [entry for entry in read_po(file) if entry.id and entry.string]
+    return {(e.context, str(e.id)): str(e.string) for e in entries if not e.fuzzy}
+
+
+class _SpacedThousands(Formatter):
+    """10 000 in place of 10,000, which is ten wherever the comma marks decimals."""
+
+    def format_field(self, value: Any, format_spec: str) -> str:
+        text = format(value, format_spec)
+        return text.replace(",", "\N{NO-BREAK SPACE}") if "," in format_spec else text
 
 
 def tr(text: str, /, **values: Any) -> str:
@@ -47,8 +65,11 @@ def tr(text: str, /, **values: Any) -> str:
 
     tr("error {E:.3f} after {n} steps", E=0.25, n=10)
     """
-    translated = _catalogue(current_language()).gettext(text)
-    return translated.format(**values) if values else translated
+    translated = translations(_language, "messages").get((None, text), text)
+    if not values:
+        return translated
+    formatter = Formatter() if _language == "en" else _SpacedThousands()
+    return formatter.vformat(translated, (), values)
 
 
 class Message:

@@ -12,14 +12,24 @@ from lecture_lib._files import course_root
 from lecture_lib.course.launch import open_lab
 from lecture_lib.course.saving import UserError
 from lecture_lib.course.workspace import Workspace
-from lecture_lib.language import LANGUAGES, has_edition, tr
+from lecture_lib.language import LANGUAGES, speak, speaking, tr
 
 
 def start(arguments: argparse.Namespace) -> None:
-    if not has_edition(arguments.lang):
-        name = LANGUAGES[arguments.lang]
-        raise UserError(tr("This version of the course has no {name} edition.", name=name))
-    workspace = Workspace.at(arguments.folder)
+    speak(arguments.lang or "en")
+    workspace = Workspace.at(arguments.folder, arguments.lang or "en")
+    speak(arguments.lang or workspace.language)
+    if arguments.lang not in (None, workspace.language):
+        folder = workspace.folder
+        raise UserError(
+            tr(
+                "{folder} holds the course in another language ({language}). "
+                "Give this one its own folder: {command}",
+                folder=folder,
+                language=LANGUAGES[workspace.language],
+                command=f'lecture-lib start "{folder}-{arguments.lang}" --lang {arguments.lang}',
+            )
+        )
     added = workspace.add_missing()
     print(tr("Your workspace is {folder}", folder=workspace.folder))
     print(tr("Files added: {count}. No existing file was changed.", count=len(added)))
@@ -33,12 +43,12 @@ def start(arguments: argparse.Namespace) -> None:
         print(tr("To get it, with your copy kept beside it, run: {command}", command=command))
     if arguments.launch:
         sys.stdout.flush()
-        os.environ["LECTURE_LIB_LANG"] = arguments.lang
-        open_lab(workspace.folder, arguments.lab_options)
+        open_lab(workspace.folder, workspace.language, arguments.lab_options)
 
 
 def update(arguments: argparse.Namespace) -> None:
     workspace = Workspace.around(arguments.folder)
+    speak(workspace.language)
     outdated = workspace.outdated()
     for name in outdated:
         _restore(workspace, name)
@@ -49,6 +59,7 @@ def update(arguments: argparse.Namespace) -> None:
 def restore(arguments: argparse.Namespace) -> None:
     for path in arguments.files:
         workspace = Workspace.around(path)
+        speak(workspace.language)
         _restore(
             workspace, path.expanduser().resolve().relative_to(workspace.folder).as_posix()
         )
@@ -100,6 +111,21 @@ def build(arguments: argparse.Namespace) -> None:
             outputs.store_outputs(path)
 
 
+def translations(arguments: argparse.Namespace) -> None:
+    from lecture_lib.course.editions import catalogues
+
+    count = 0
+    for language in [arguments.lang] if arguments.lang else catalogues.TRANSLATED:
+        if arguments.update:
+            catalogues.update(language)
+        for fault in catalogues.faults(language):
+            print(fault)
+            count += 1
+    if count:
+        raise UserError(f"Entries to mend: {count}.")
+    print("Every translation is up to date.")
+
+
 def _at_least_one(text: str) -> int:
     if not text.isdecimal() or int(text) < 1:
         raise argparse.ArgumentTypeError(f"{text!r} is not a whole number of at least 1")
@@ -120,7 +146,7 @@ def _parser() -> argparse.ArgumentParser:
 
     option = command(start, "Copy the course into a workspace and open it in JupyterLab.")
     option("folder", **folder, help="default: my-course. Options after -- go to JupyterLab.")
-    option("--lang", choices=LANGUAGES, default="en", help="the language of the course")
+    option("--lang", choices=LANGUAGES, help="the language of a new workspace (default: en)")
     option("--no-launch", dest="launch", action="store_false", help="only copy the files")
 
     option = command(update, "Get the newer version of each file, keeping your copies.")
@@ -148,6 +174,12 @@ def _parser() -> argparse.ArgumentParser:
     option("lessons", nargs="*", metavar="NN", help="only these lessons, changed or not")
     option("--private", type=Path, metavar="FOLDER", help="build your own sheets instead")
     option("--all", action="store_true", help="run every lesson, changed or not")
+
+    option = command(translations, "For authors: list missing, stale and mismatched entries.")
+    option("--lang", choices=[*LANGUAGES][1:], help="only this language")
+    option(
+        "--update", action="store_true", help="first bring the new English into the catalogues"
+    )
     return parser
 
 
@@ -159,9 +191,10 @@ def main(argv: Sequence[str] | None = None) -> None:
     split = words.index("--") if "--" in words else len(words)
     arguments = _parser().parse_args(words[:split])
     arguments.lab_options = words[split + 1 :]
-    try:
-        arguments.run(arguments)
-    except (UserError, OSError) as error:
-        sys.exit(f"lecture-lib: {error}")
-    except KeyboardInterrupt:
-        sys.exit("lecture-lib: " + tr("Interrupted. Run the same command to go on."))
+    with speaking("en"):  # a command changes it, on learning which language its user reads
+        try:
+            arguments.run(arguments)
+        except (UserError, OSError) as error:
+            sys.exit(f"lecture-lib: {error}")
+        except KeyboardInterrupt:
+            sys.exit("lecture-lib: " + tr("Interrupted. Run the same command to go on."))

@@ -7,8 +7,10 @@ from pathlib import Path
 import nbformat
 from nbformat import NotebookNode
 
+from lecture_lib.language import Message
+
 EXAMPLE_SIGN_IN = 'sign_in("example")'
-WRITE_HERE = "*Double-click here and write your answer.*"
+WRITE_HERE = Message("*Double-click here and write your answer.*")
 
 _SOLUTION = re.compile(r"^( *)### BEGIN SOLUTION\n(.*?)### END SOLUTION *$", re.M | re.S)
 
@@ -22,7 +24,7 @@ def without_answers(solution: NotebookNode) -> NotebookNode:
             if not _SOLUTION.search(cell.source):
                 raise ValueError(f"The answer cell {cell.id!r} has no ### BEGIN SOLUTION part.")
             if cell.cell_type == "markdown":
-                cell.source = WRITE_HERE
+                cell.source = WRITE_HERE.text
             else:
                 cell.source = _SOLUTION.sub(_stub, cell.source).rstrip()
         if "BEGIN SOLUTION" in cell.source or "END SOLUTION" in cell.source:

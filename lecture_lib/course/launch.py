@@ -1,22 +1,42 @@
 """Open JupyterLab on a workspace."""
 
+import json
 import os
 from collections.abc import Sequence
+from importlib.metadata import entry_points
 from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
 
 FIRST_LESSON = "notebooks/00_start_here.ipynb"
 
 
-def open_lab(folder: Path, options: Sequence[str] = ()) -> None:
+def lab_defaults(language: str) -> dict[str, Any]:
+    """JupyterLab's settings for the course. Whatever a user has chosen there still wins."""
+    defaults: dict[str, Any] = {
+        "@jupyterlab/docmanager-extension:plugin": {
+            "defaultViewers": {"markdown": "Markdown Preview"}
+        },
+        "@jupyterlab/apputils-extension:notification": {"fetchNews": "false"},
+    }
+    for pack in entry_points(group="jupyterlab.languagepack"):
+        if pack.name.startswith(f"{language}_"):
+            defaults["@jupyterlab/translation-extension:plugin"] = {"locale": pack.name}
+    return defaults
+
+
+def open_lab(folder: Path, language: str, options: Sequence[str] = ()) -> None:
     """Serve the folder in JupyterLab, starting at the first lesson, until it is shut down."""
     from jupyterlab.labapp import LabApp
 
-    settings = [
-        f"--ServerApp.root_dir={folder}",
-        f"--LabApp.default_url=/lab/tree/{FIRST_LESSON}",
-        f"--LabApp.app_settings_dir={Path(__file__).with_name('lab')}",
-    ]
-    if hasattr(os, "geteuid") and os.geteuid() == 0:
-        settings.append("--allow-root")
-    os.chdir(folder)
-    LabApp.launch_instance(argv=[*settings, *options])
+    with TemporaryDirectory(prefix="lecture-lib-") as defaults:
+        Path(defaults, "overrides.json").write_text(json.dumps(lab_defaults(language)), "utf-8")
+        settings = [
+            f"--ServerApp.root_dir={folder}",
+            f"--LabApp.default_url=/lab/tree/{FIRST_LESSON}",
+            f"--LabApp.app_settings_dir={defaults}",
+        ]
+        if hasattr(os, "geteuid") and os.geteuid() == 0:
+            settings.append("--allow-root")
+        os.chdir(folder)
+        LabApp.launch_instance(argv=[*settings, *options])

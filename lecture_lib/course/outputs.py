@@ -30,7 +30,7 @@ def is_stale(path: Path) -> bool:
 def store_outputs(path: Path) -> None:
     """Run the lesson and save it, free of timings and widget state. A failure saves nothing."""
     lesson = nbformat.read(path, as_version=4)
-    settings = {"LECTURE_LIB_SEED": "0", "LECTURE_LIB_LANG": "en", "TQDM_DISABLE": "1"}
+    settings = {"LECTURE_LIB_SEED": "0", "TQDM_DISABLE": "1"}
     client = NotebookClient(lesson, timeout=300, record_timing=False, coalesce_streams=True)
     client.extra_arguments = ["--IPKernelApp.log_level=ERROR"]
     try:

@@ -1,11 +1,17 @@
 """Write files in a user's folder without losing anything."""
 
+import hashlib
 from itertools import count
 from pathlib import Path
 
 
 class UserError(Exception):
     """Something that the user can put right. The command shows it as one line."""
+
+
+def digest(content: bytes) -> str:
+    """What is recorded of a file, to tell later whether it has changed."""
+    return hashlib.sha256(content).hexdigest()
 
 
 def write_whole(path: Path, content: bytes) -> None:

@@ -6,11 +6,11 @@ from collections.abc import Callable
 import numpy as np
 
 from lecture_lib.backprop import Monitor
-from lecture_lib.language import tr
+from lecture_lib.language import speak, tr
 
 
-def setup() -> tuple[Callable[..., str], np.random.Generator]:
-    """Set the figure style and progress bars, and return (tr, rng).
+def setup(language: str = "en") -> tuple[Callable[..., str], np.random.Generator]:
+    """Set the language, the figure style and progress bars, and return (tr, rng).
 
     `tr` translates displayed text. `rng` starts from the seed in the environment variable
     LECTURE_LIB_SEED, or from 0, so that a lesson gives the same numbers each time.
@@ -21,6 +21,7 @@ def setup() -> tuple[Callable[..., str], np.random.Generator]:
     seed = os.environ.get("LECTURE_LIB_SEED") or "0"
     if not seed.isdecimal():
         raise ValueError(f"LECTURE_LIB_SEED must be a whole number, 0 or more, not {seed!r}.")
+    speak(language)
     use_style()
     Monitor.default_progress = ProgressBar()
     np.set_printoptions(precision=4, suppress=True, legacy="1.25")

@@ -1,34 +1,16 @@
 """A student's own copy of the lessons and sheets. Nothing in it is ever overwritten."""
 
-import hashlib
 import json
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 
 from lecture_lib._files import course_root
-from lecture_lib.course.saving import UserError, set_aside, write_whole
-from lecture_lib.language import tr
+from lecture_lib.course.editions import edition
+from lecture_lib.course.saving import UserError, digest, set_aside, write_whole
+from lecture_lib.language import LANGUAGES, tr
 
 RECORD, FORMAT = ".lecture-lib.json", 1
-
-_COPIED = (
-    "notebooks/*.ipynb",
-    "exercises/*/*.ipynb",
-    "docs/notation.md",
-    "docs/glossary.md",
-)
-
-
-def course_files() -> dict[str, Path]:
-    """The files that belong in a workspace, by their place in it."""
-    root = course_root()
-    found = (path for pattern in _COPIED for path in sorted(root.glob(pattern)))
-    names = {path.relative_to(root).as_posix(): path for path in found}
-    return {name: path for name, path in names.items() if "/." not in name}
-
-
-def _digest(path: Path) -> str:
-    return hashlib.sha256(path.read_bytes()).hexdigest()
 
 
 @dataclass
@@ -36,11 +18,12 @@ class Workspace:
     """A folder, and a record of which version of each course file was copied into it."""
 
     folder: Path
+    language: str
     copied: dict[str, str]
 
     @classmethod
-    def at(cls, folder: Path) -> "Workspace":
-        """The workspace in this folder, which need not exist yet."""
+    def at(cls, folder: Path, language: str = "en") -> "Workspace":
+        """The workspace in this folder, or a new one in `language` if there is none yet."""
         folder = folder.expanduser().resolve()
         if folder == course_root():
             raise UserError(
@@ -50,7 +33,7 @@ class Workspace:
             raise UserError(tr("{folder} is a file, not a folder.", folder=folder))
         record = folder / RECORD
         if not record.exists():
-            return cls(folder, {})
+            return cls(folder, language, {})
         try:
             content = json.loads(record.read_bytes())
             if content["format"] > FORMAT:
@@ -60,7 +43,10 @@ class Workspace:
                         folder=folder,
                     )
                 )
-            return cls(folder, dict(content["files"]))
+            language = content.get("language", "en")
+            if language not in LANGUAGES:
+                raise ValueError
+            return cls(folder, language, dict(content["files"]))
         except (ValueError, KeyError, TypeError):
             raise UserError(
                 tr(
@@ -80,48 +66,53 @@ class Workspace:
             tr("{path} is not in a workspace. Make one with: lecture-lib start", path=path)
         )
 
+    @cached_property
+    def _files(self) -> dict[str, bytes]:
+        return edition(self.language)
+
     def add_missing(self) -> list[str]:
         """Copy in each course file that is not there, and return their names."""
         added = []
-        for name, source in course_files().items():
+        for name, content in self._files.items():
             target = self.folder / name
             if not target.exists() and not target.is_symlink():
-                self._copy(name, source)
+                self._copy(name)
                 added.append(name)
-            elif target.is_file() and _digest(target) == _digest(source):
-                self.copied[name] = _digest(source)
+            elif target.is_file() and target.read_bytes() == content:
+                self.copied[name] = digest(content)
         self._save()
         return added
 
     def outdated(self) -> list[str]:
         """The files of which the course has a newer version than the one copied."""
-        files = course_files().items()
-        return [
-            name for name, path in files if self.copied.get(name) not in (None, _digest(path))
-        ]
+        files = self._files.items()
+        return [name for name, new in files if self.copied.get(name) not in (None, digest(new))]
 
     def unrecorded(self) -> list[str]:
         """Files with a course file's name that did not come from the course."""
-        return [name for name in course_files() if name not in self.copied]
+        return [name for name in self._files if name not in self.copied]
 
     def restore(self, name: str) -> Path | None:
         """Put the course's version of a file in place. Returns where the old one was kept."""
-        source, target = course_files().get(name), self.folder / name
-        if source is None:
+        target = self.folder / name
+        if name not in self._files:
             raise UserError(tr("{file} is not one of the course's files.", file=target))
         kept = None
-        if target.exists() and _digest(target) != _digest(source):
+        if target.exists() and target.read_bytes() != self._files[name]:
             kept = set_aside(target)
-        self._copy(name, source)
+        self._copy(name)
         self._save()
         return kept
 
-    def _copy(self, name: str, source: Path) -> None:
-        write_whole(self.folder / name, source.read_bytes())
-        self.copied[name] = _digest(source)
+    def _copy(self, name: str) -> None:
+        write_whole(self.folder / name, self._files[name])
+        self.copied[name] = digest(self._files[name])
 
     def _save(self) -> None:
-        record = json.dumps({"format": FORMAT, "files": self.copied}, indent=1, sort_keys=True)
-        path = self.folder / RECORD
-        if not path.exists() or path.read_bytes() != record.encode():
-            write_whole(path, record.encode())
+        content = {"format": FORMAT, "language": self.language, "files": self.copied}
+        record, path = (
+            json.dumps(content, indent=1, sort_keys=True).encode(),
+            self.folder / RECORD,
+        )
+        if not path.exists() or path.read_bytes() != record:
+            write_whole(path, record)

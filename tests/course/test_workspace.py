@@ -3,7 +3,7 @@ import shutil
 
 import pytest
 
-from lecture_lib.course import workspace
+from lecture_lib.course import editions, workspace
 from lecture_lib.course.cli import main
 from tests import ROOT
 
@@ -15,7 +15,8 @@ def course(tmp_path, monkeypatch):
     """A copy of the course, which a test may change as a new release would."""
     for name in ("notebooks", "exercises", "solutions", "docs"):
         shutil.copytree(ROOT / name, tmp_path / "course" / name)
-    monkeypatch.setattr(workspace, "course_root", lambda: tmp_path / "course")
+    for module in (workspace, editions):
+        monkeypatch.setattr(module, "course_root", lambda: tmp_path / "course")
     return tmp_path / "course"
 
 
@@ -97,7 +98,7 @@ def test_problems_are_one_clear_line(home, course, tmp_path):
 
     refused("is a file", "start", home / LESSON)
     refused("course's own folder", "start", course)
-    refused("no Polish edition", "start", home, "--lang", "pl")
+    refused(r'English.* lecture-lib start ".*1\)-pl" --lang pl', "start", home, "--lang", "pl")
     refused("not one of the course's files", "restore", home / "notes.txt")
     refused("not in a workspace", "update", tmp_path)
     (home / workspace.RECORD).write_text(json.dumps({"format": 99, "files": {}}))

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from lecture_lib.course.grading.record import Record
-from lecture_lib.course.saving import UserError, set_aside, write_whole
+from lecture_lib.course.saving import UserError, digest, set_aside, write_whole
 
 FORMAT = 1
 
@@ -75,23 +75,19 @@ class Gradebook:
         kept = []
         for name in sorted({*written, *reports}):
             path = self.folder / name
-            ours = written.get(name), _digest(reports.get(name, b""))
-            if path.exists() and _digest(path.read_bytes()) not in ours:
+            ours = written.get(name), digest(reports.get(name, b""))
+            if path.exists() and digest(path.read_bytes()) not in ours:
                 kept.append(set_aside(path))
             if name in reports:
                 write_whole(path, reports[name])
             else:
                 path.unlink(missing_ok=True)
-        _save(self._written_file, {name: _digest(content) for name, content in reports.items()})
+        _save(self._written_file, {name: digest(content) for name, content in reports.items()})
         return kept
 
 
 def _version(record: Record) -> tuple[object, ...]:
     return record.student, record.sheet, record.sha256 or record.file
-
-
-def _digest(content: bytes) -> str:
-    return hashlib.sha256(content).hexdigest()
 
 
 def _save(path: Path, data: Any) -> None:

@@ -1,7 +1,7 @@
 """Recognise the sheets among a student's files, whatever the files are called."""
 
-import hashlib
 import json
+import re
 from collections import defaultdict
 from dataclasses import dataclass
 from typing import Any
@@ -9,9 +9,12 @@ from typing import Any
 from lecture_lib.course.exercises import WRITE_HERE
 from lecture_lib.course.grading.sheets import CHECK_CALL, Sheet
 from lecture_lib.course.grading.submissions import File
-from lecture_lib.language import LANGUAGES, Message
+from lecture_lib.course.saving import digest
+from lecture_lib.language import LANGUAGES, Message, translations
 
 MOST_BYTES = 50 * 2**20
+
+_SETUP_CALL = re.compile(rf"""\bsetup\(\s*["']({"|".join(LANGUAGES)})["']""")
 
 
 @dataclass(frozen=True)
@@ -41,7 +44,11 @@ class Notebook:
             cells = tuple(
                 c for c in self.cells if c[0] != "code" and c[1] not in sheet.blank_texts
             )
-        texts = (source.replace(WRITE_HERE, "").strip() for _, _, source in cells)
+        prompts = [
+            translations(each, "messages").get((None, WRITE_HERE.text)) for each in LANGUAGES
+        ]
+        prompt = "|".join(map(re.escape, filter(None, [WRITE_HERE.text, *prompts])))
+        texts = (re.sub(prompt, "", source).strip() for _, _, source in cells)
         return "\n\n".join(filter(None, texts))[:50_000]
 
 
@@ -101,15 +108,16 @@ def _read(file: File) -> Notebook | Problem:
             for cell in data["cells"]
         )
         own = data.get("metadata", {}).get("lecture_lib", {})
-        checked = CHECK_CALL.search("\n".join(source for _, _, source in cells))
+        text = "\n".join(source for _, _, source in cells)
+        checked, language = CHECK_CALL.search(text), _SETUP_CALL.search(text)
         from_checks = checked[1].partition(".")[0] if checked and not own else ""
-        version, language = own.get("version"), own.get("language")
+        version = own.get("version")
         return Notebook(
             file.name,
-            hashlib.sha256(content).hexdigest(),
+            digest(content),
             str(own.get("sheet", from_checks)),  # some editors drop the metadata
             version if isinstance(version, int) else None,
-            language if language in LANGUAGES else "en",
+            language[1] if language else "en",
             cells,
         )
     except (KeyError, TypeError, AttributeError):
