@@ -302,7 +302,7 @@ def _draw_signal() -> Drawing:
     right.axhspan(0, _MOST_SATURATED, color="0.88")
     (sizes,) = left.semilogy(layers, np.ones(_DEPTH), "o-", ms=4)
     (saturated,) = right.plot(layers, np.zeros(_DEPTH), "o-", ms=4)
-    left.set(ylabel=tr("signal, relative to layer 20"), ylim=(1e-6, 1e6))
+    left.set(ylabel=tr("signal (layer 20 = 1)"), ylim=(1e-6, 1e6))
     right.set(ylabel=tr("saturated units (%)"), ylim=(-3, 100))
     for ax in (left, right):
         ax.set(xlabel=tr("hidden layer"), xticks=[1, 5, 10, 15, 20])
@@ -324,8 +324,10 @@ deep_signal = Goal(
     id="backpropagation.deep_signal",
     points=2,
     controls={
-        "scale": viz.LogSlider(Message("scale of the weights"), 0.1, 10, 0.3, step=0.025),
-        "hidden": viz.Choice(Message("hidden units"), {"logistic": "logistic", "tanh": "tanh"}),
+        "scale": viz.LogSlider(Message("weight scale"), 0.1, 10, 0.3, step=0.025),
+        "hidden": viz.Choice(
+            Message("hidden units"), {"logistic": Message("logistic"), "tanh": "tanh"}
+        ),
     },
     experiment=_signal,
     shortfalls=(
