@@ -215,13 +215,13 @@ _STEPS, _LAST, _NEAR = 50, 10, 0.05
 _BEST, _X = np.array([0.5, -0.5]), np.array([2.0, 4.0])
 
 
-def _gorge() -> Objective:
+def _valley() -> Objective:
     return Objective(Network([1, 1], [-1, 2.5]), _X, _BEST[0] * _X + _BEST[1])
 
 
 def _descend(rate: float, momentum: float) -> Array:
     fit = gradient_descent(
-        _gorge(), rate=rate, momentum=momentum, epochs=_STEPS, monitor=Monitor(keep_path=True)
+        _valley(), rate=rate, momentum=momentum, epochs=_STEPS, monitor=Monitor(keep_path=True)
     )
     return np.asarray(fit.path)
 
@@ -230,9 +230,9 @@ def _distances(path: Array) -> Array:
     return np.linalg.norm(path - _BEST, axis=1)
 
 
-def _draw_gorge() -> Drawing:
+def _draw_valley() -> Drawing:
     figure, (left, right) = plt.subplots(1, 2, figsize=(7.5, 3.4))
-    surface = ErrorSurface(left, _gorge(), (-2.5, 2.5, -2, 3))
+    surface = ErrorSurface(left, _valley(), (-2.5, 2.5, -2, 3))
     line, star = surface.trace(_BEST), surface.mark(_BEST)
     (curve,) = right.semilogy(np.ones(_STEPS + 1))
     right.fill_between([_STEPS - _LAST, _STEPS], 1e-3, _NEAR, color="0.88", label=tr("goal"))
@@ -270,7 +270,7 @@ budget = Goal(
             example={"rate": 0.2, "momentum": 0.95},
         ),
     ),
-    drawing=_draw_gorge,
+    drawing=_draw_valley,
     hints=(
         Message("Without momentum, find the rate at which descent diverges."),
         Message("Momentum multiplies that limit by 1 + μ. Raise the two together."),

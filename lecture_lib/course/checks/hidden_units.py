@@ -220,7 +220,7 @@ def _draw_wedge() -> Drawing:
     figure, (left, right) = plt.subplots(1, 2, figsize=(7.5, 3.5))
     unit, output = viz.Plane(left, (-2.2, 2.2)), viz.Plane(right, (-2.2, 2.2))
     left.set_title(tr("your hidden unit"))
-    right.set_title(tr("output: on where both hidden units are on"))
+    right.set_title(tr("the whole network"))
     X, d = np.vstack([_SQUARES, _CIRCLES]), np.repeat([1, 0], [len(_SQUARES), len(_CIRCLES)])
     points = viz.draw_classes(left, X, d) + viz.draw_classes(right, X, d)
 

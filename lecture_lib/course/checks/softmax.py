@@ -312,7 +312,7 @@ def _draw_sorting() -> Drawing:
         label=[tr("right guesses"), tr("wrong guesses")],
         log=True,
     )
-    ax.set(xlabel=tr("confidence"), ylabel=tr("digits (logarithmic scale)"))
+    ax.set(xlabel=tr("confidence"), ylabel=tr("number of digits"))
     ax.legend(loc="upper left")
     line = ax.axvline(0.5, color="black")
 
