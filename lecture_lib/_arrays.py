@@ -1,5 +1,6 @@
 """Turn arguments into arrays, or say what is wrong with them."""
 
+from collections.abc import Collection
 from numbers import Integral
 from typing import Any
 
@@ -45,6 +46,26 @@ def matrix(values: ArrayLike, name: str) -> Array:
     return array.reshape(len(array), -1)
 
 
+def inputs(X: ArrayLike, width: int) -> Array:
+    """X as a matrix, if it has as many columns as the training inputs had."""
+    X = matrix(X, "X")
+    if X.shape[1] != width:
+        raise ValueError(
+            f"X has {X.shape[1]} column(s), but the model has {width} input(s). "
+            f"Pass one row per sample: shape (N, {width})."
+        )
+    return X
+
+
+def two_classes(X: ArrayLike, d: ArrayLike) -> tuple[Array, Array, Array]:
+    """X as a matrix, where the target is on, and the targets that mean off and on."""
+    X, d = matrix(X, "X"), finite(d, "d")
+    if d.ndim != 1 or not (np.isin(d, (0, 1)).all() or np.isin(d, (-1, 1)).all()):
+        raise ValueError("d must be a vector of 0 and 1, or of −1 and +1: one for each sample.")
+    same_samples(X=len(X), d=len(d))
+    return X, d > 0, np.array([min(0, d.min()), 1.0])
+
+
 def same_samples(**counts: int) -> None:
     """Refuse arrays, given as name=number of rows, that differ in length."""
     if len(set(counts.values())) > 1:
@@ -66,6 +87,20 @@ def positive(values: ArrayLike, name: str, *, or_zero: bool = False) -> Array:
         bound = "zero or more" if or_zero else "above zero"
         raise ValueError(f"{name} must be {bound}, not {array.min():g}.")
     return array
+
+
+def proper_fraction(value: float, name: str) -> float:
+    """One number above 0 and below 1."""
+    number = finite(value, name)
+    if number.ndim or not 1e-100 <= number < 1:
+        raise ValueError(f"{name} must be one number between 0 and 1, not {value}.")
+    return float(number)
+
+
+def one_of(value: str, name: str, options: Collection[str]) -> None:
+    """Refuse a setting that is not among its options."""
+    if value not in options:
+        raise ValueError(f"Unknown {name} {value!r}. Choose from {', '.join(options)}.")
 
 
 def generator(rng: np.random.Generator | int | None, purpose: str) -> np.random.Generator:

@@ -15,6 +15,7 @@ from sklearn.pipeline import make_pipeline
 from sklearn.utils.estimator_checks import check_estimator
 
 from lecture_lib import datasets, lssvm
+from lecture_lib._repeats import copy_groups
 from lecture_lib.estimators import (
     CascadeClassifier,
     LSSVMClassifier,
@@ -131,7 +132,7 @@ def test_repeated_rows_do_not_make_noise_look_learnable(kind, rng):
 
 def test_no_copy_is_on_both_sides_of_a_split_and_every_class_is_trained_on(rng):
     X, labels = np.tile(rng.normal(size=(20, 2)), (3, 1)), np.tile(np.r_[[0] * 12, 1:9], 3)
-    folds = _rows.hold_out(_rows.copy_groups(X, labels), 0.25, rng, labels, times=9)
+    folds = _rows.hold_out(copy_groups(X, labels), 0.25, rng, labels, times=9)
     for training, held in folds:
         assert not set(X[training, 0]) & set(X[held, 0])
         assert set(labels[training]) == set(labels)

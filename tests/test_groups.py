@@ -1,6 +1,7 @@
 import numpy as np
 import pytest
 
+from lecture_lib._repeats import one_of_each
 from lecture_lib.datasets import groups, read_table
 from lecture_lib.datasets.concrete import CONCRETE, INGREDIENTS
 
@@ -8,7 +9,7 @@ from lecture_lib.datasets.concrete import CONCRETE, INGREDIENTS
 def test_rows_match_in_numbers_text_and_gaps():
     numbers, text = [1, np.nan, 1, np.nan, 1], np.array(["a", "", "b", "", "a"], dtype=object)
     group = groups.matching([numbers, text])
-    assert groups.one_of_each(group).tolist() == [0, 1, 2]
+    assert one_of_each(group).tolist() == [0, 1, 2]
     assert group[3:].tolist() == [group[1], group[0]]
 
 
@@ -33,7 +34,7 @@ def test_a_split_parts_no_group_and_keeps_the_shares_of_the_classes(rng):
     assert [len(set(group[rows]) & set(range(10))) for rows in split] == [6, 2, 2]
 
 
-@pytest.mark.parametrize("columns", [[], [[1, 2], [1]], [[[1, 2]]]])
+@pytest.mark.parametrize("columns", [[], [[]], [[1, 2], [1]], [[[1, 2]]]])
 def test_bad_columns_are_refused(columns):
     with pytest.raises(ValueError, match="column"):
         groups.matching(columns)

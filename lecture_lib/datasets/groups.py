@@ -6,9 +6,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from lecture_lib._arrays import Array
+from lecture_lib._repeats import copy_groups, group_numbers, one_of_each
 from lecture_lib.validation import Split, three_way_split
-
-BEYOND_CHANCE = 10
 
 
 def matching(columns: Iterable[ArrayLike]) -> Array:
@@ -16,33 +15,18 @@ def matching(columns: Iterable[ArrayLike]) -> Array:
 
     A column may hold numbers or text. Gaps agree with one another.
     """
-    codes = [_numbered(column) for column in columns]
-    if len({len(each) for each in codes}) != 1:
-        raise ValueError("Give one or more columns, all of the same length.")
-    groups = codes[0]
-    for each in codes[1:]:
-        groups = _numbered(groups * len(each) + each)
-    return groups
+    return group_numbers(_codes(columns))
 
 
 def copies(columns: Iterable[ArrayLike]) -> Array:
     """Like `matching`, but if equal rows can be coincidences, each row is a group of its own.
 
-    In a table of a few categories, independent rows are often equal. They count as copies only
-    if they are ten times as common as they would be with every column shuffled.
+    Give the inputs, and then the target as the last column.
     """
-    columns = list(columns)
-    groups = matching(columns)
-    if agreement := _agreement(groups):
-        by_chance = np.prod([_agreement(_numbered(column)) for column in columns])
-        if agreement > BEYOND_CHANCE * by_chance:
-            return groups
-    return np.arange(len(groups))
-
-
-def one_of_each(groups: ArrayLike) -> Array:
-    """The number of each group's first row, in the order of the rows."""
-    return np.sort(np.unique(groups, return_index=True)[1])
+    codes = _codes(columns)
+    if codes.shape[1] < 2:
+        raise ValueError("Give one or more columns of inputs, and then that of the target.")
+    return copy_groups(codes[:, :-1], codes[:, -1])
 
 
 def split_by_group(
@@ -64,15 +48,17 @@ def split_by_group(
     return Split(*(np.flatnonzero(np.isin(groups, groups[first[part]])) for part in parts))
 
 
+def _codes(columns: Iterable[ArrayLike]) -> Array:
+    """The table with each value replaced by its number within its column."""
+    codes = [_numbered(column) for column in columns]
+    if len({len(each) for each in codes}) != 1 or not len(codes[0]):
+        raise ValueError("Give one or more columns, all of the same length and not empty.")
+    return np.column_stack(codes)
+
+
 def _numbered(column: ArrayLike) -> Array:
     if np.ndim(column) != 1:
         raise ValueError(
             f"A column needs one value for each row, not shape {np.shape(column)}."
         )
     return np.unique(column, return_inverse=True)[1]
-
-
-def _agreement(groups: Array) -> float:
-    """The probability that two different rows are in the same group."""
-    sizes, N = np.bincount(groups), len(groups)
-    return float(sizes @ (sizes - 1) / max(1, N * (N - 1)))

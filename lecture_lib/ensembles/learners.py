@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from lecture_lib._arrays import Array, generator, matrix, positive, same_samples
+from lecture_lib._arrays import Array, generator, inputs, matrix, positive, same_samples
 from lecture_lib.backprop import Fit, Network, Objective, lbfgs, softmax
 from lecture_lib.backprop.losses import CrossEntropy
 from lecture_lib.backprop.model import Passes
@@ -26,9 +26,7 @@ class Stump:
     above: float
 
     def __call__(self, X: ArrayLike) -> Array:
-        X = matrix(X, "X")
-        if X.shape[1] != self.n_inputs:
-            raise ValueError(f"X has {X.shape[1]} columns; this stump needs {self.n_inputs}.")
+        X = inputs(X, self.n_inputs)
         return np.where(X[:, self.column] > self.threshold, self.above, self.below)
 
 

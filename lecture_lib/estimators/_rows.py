@@ -5,15 +5,10 @@ from numbers import Real
 import numpy as np
 
 from lecture_lib._arrays import Array
-from lecture_lib.datasets.groups import copies, one_of_each
+from lecture_lib._repeats import one_of_each
 from lecture_lib.validation import Fold, three_way_split
 
 FEWEST_TO_SPLIT = 10
-
-
-def copy_groups(X: Array, y: Array) -> Array:
-    """A number for each row, which its copies share."""
-    return copies(np.column_stack([X, y]).T)
 
 
 def at_most(limit: int, rows: Array, rng: np.random.Generator) -> Array:

@@ -5,9 +5,9 @@ from functools import partial
 import numpy as np
 
 from lecture_lib._arrays import Array
-from lecture_lib.datasets.groups import one_of_each
+from lecture_lib._repeats import one_of_each, without_copies
 from lecture_lib.estimators._base import ProbabilisticClassifier, Seed
-from lecture_lib.estimators._rows import at_most, copy_groups, hold_out
+from lecture_lib.estimators._rows import at_most, hold_out
 from lecture_lib.growing import cascade_classifier
 
 SEARCH_ROWS = 10_000
@@ -56,7 +56,7 @@ class CascadeClassifier(ProbabilisticClassifier):
             unit=self.unit,
             ridge=self.ridge,
         )
-        once = one_of_each(copy_groups(X, y))
+        once = without_copies(X, y)
         rows = np.union1d(at_most(SEARCH_ROWS, once, rng), one_of_each(y))  # every class
         if folds := hold_out(rows, self.validation_fraction, rng, y[rows]):
             training, held = (rows[part] for part in folds[0])

@@ -5,9 +5,9 @@ from numpy.typing import ArrayLike
 
 from lecture_lib import lssvm
 from lecture_lib._arrays import Array, positive, whole
-from lecture_lib.datasets.groups import one_of_each
+from lecture_lib._repeats import without_copies
 from lecture_lib.estimators._base import Adapter, Classifier, Regressor, Seed
-from lecture_lib.estimators._rows import at_most, copy_groups
+from lecture_lib.estimators._rows import at_most
 from lecture_lib.validation import Scaler
 
 ROWS_PER_PROTOTYPE = 4  # at most, while the width is being chosen
@@ -47,7 +47,7 @@ class _LSSVM(Adapter):
         C = None if self.C is None else float(positive(self.C, "C"))
         if C is not None and self.sigma is not None:
             return C, self.sigma
-        rows = one_of_each(copy_groups(X, D))
+        rows = without_copies(X, D)
         repeats = len(X) / len(rows)  # repeating every row is the same as multiplying C
 
         def tune(rows: Array, kernel: lssvm.Kernel | None) -> lssvm.Tuning:

@@ -6,7 +6,8 @@ from math import ceil
 
 import numpy as np
 
-from lecture_lib._arrays import Array, positive, whole
+from lecture_lib._arrays import Array, one_of, positive, whole
+from lecture_lib._repeats import copy_groups, one_of_each
 from lecture_lib.backprop import (
     Decay,
     EarlyStopping,
@@ -20,9 +21,8 @@ from lecture_lib.backprop import (
 )
 from lecture_lib.backprop.scaling import on_raw_data
 from lecture_lib.datasets import one_hot
-from lecture_lib.datasets.groups import one_of_each
 from lecture_lib.estimators._base import Adapter, ProbabilisticClassifier, Regressor, Seed
-from lecture_lib.estimators._rows import copy_groups, hold_out
+from lecture_lib.estimators._rows import hold_out
 from lecture_lib.validation import Scaler
 
 SOLVERS = ("auto", "lbfgs", "adam", "sgd")
@@ -95,8 +95,7 @@ class _Network(Adapter):
 
     def _plan(self, N: int) -> tuple[str, bool]:
         """The solver, and whether to stop early."""
-        if self.solver not in SOLVERS:
-            raise ValueError(f"Unknown solver {self.solver!r}. Choose from {SOLVERS}.")
+        one_of(self.solver, "solver", SOLVERS)
         if self.early_stopping not in ("auto", True, False):
             raise ValueError(
                 f"early_stopping must be 'auto', True or False, not {self.early_stopping!r}."

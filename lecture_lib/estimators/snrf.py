@@ -7,11 +7,10 @@ from contextlib import suppress
 import numpy as np
 
 from lecture_lib import snrf
-from lecture_lib._arrays import Array, whole
-from lecture_lib.datasets.groups import one_of_each
+from lecture_lib._arrays import Array, proper_fraction, whole
+from lecture_lib._repeats import without_copies
 from lecture_lib.estimators._base import Regressor, Seed
-from lecture_lib.estimators._rows import at_most, copy_groups
-from lecture_lib.snrf.copies import rows_without_copies
+from lecture_lib.estimators._rows import at_most
 from lecture_lib.snrf.models import HIDDEN_UNITS
 from lecture_lib.snrf.null import TooFewSamplesError
 
@@ -50,11 +49,10 @@ class SNRFRegressor(Regressor):
         sizes = affordable if self.sizes is None else [whole(H, "A size") for H in self.sizes]
         if not sizes:
             raise ValueError("sizes is empty; give at least one size to try, or None.")
-        if not 0 < self.significance < 1:
-            raise ValueError(f"significance must be between 0 and 1, not {self.significance}.")
+        proper_fraction(self.significance, "significance")
         limit, rows = whole(self.search_rows, "search_rows", FEWEST_TO_TEST), np.arange(len(X))
         if len(X) > limit:
-            rows = at_most(limit, one_of_each(copy_groups(X, y)), rng)
+            rows = at_most(limit, without_copies(X, y), rng)
 
         self.selection_ = found = self._search(X[rows], y[rows], sizes, rng)
         self.trace_ = found.trace if found else ()
@@ -70,7 +68,7 @@ class SNRFRegressor(Regressor):
     def _search(
         self, X: Array, y: Array, sizes: list[int], rng: np.random.Generator
     ) -> snrf.Selection | None:
-        if len(rows_without_copies(X, y)) >= FEWEST_TO_TEST:
+        if len(without_copies(X, y)) >= FEWEST_TO_TEST:
             with suppress(TooFewSamplesError):
                 return snrf.select_hidden_units(X, y, rng, sizes=sizes, alpha=self.significance)
         warnings.warn(

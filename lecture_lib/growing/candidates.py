@@ -7,7 +7,7 @@ import numpy as np
 import scipy
 from numpy.typing import ArrayLike
 
-from lecture_lib._arrays import Array, matrix, same_samples, whole
+from lecture_lib._arrays import Array, matrix, one_of, same_samples, whole
 
 Score = Callable[[Array], tuple[Array, Array]]
 """From activities V (N, candidates) to each candidate's score S, and ∂S/∂V."""
@@ -78,10 +78,8 @@ class Pool:
     def __post_init__(self) -> None:
         whole(self.size, "pool")
         whole(self.steps, "steps")
-        if self.unit not in UNITS:
-            raise ValueError(f"Unknown unit {self.unit!r}. Choose from {', '.join(UNITS)}.")
-        if self.score not in ("covariance", "gain"):
-            raise ValueError(f"Unknown score {self.score!r}. Choose from covariance, gain.")
+        one_of(self.unit, "unit", UNITS)
+        one_of(self.score, "score", ("covariance", "gain"))
 
     def best(self, F: Array, e: Array, rng: np.random.Generator) -> Array:
         """The weights of the winner, for features F (bias included) and errors e (N, K)."""

@@ -5,10 +5,10 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike
 
-from lecture_lib._arrays import Array, whole
-from lecture_lib.growing._inputs import columns, with_bias
+from lecture_lib._arrays import Array, inputs, whole
 from lecture_lib.growing.candidates import UNITS
 from lecture_lib.growing.outputs import log_probabilities
+from lecture_lib.growing.perceptron import with_bias
 from lecture_lib.validation import Scaler
 
 
@@ -39,7 +39,7 @@ class Cascade:
 
     def features(self, X: ArrayLike) -> Array:
         """What the outputs read: a column of ones, the scaled inputs and the hidden units."""
-        Z = with_bias(self.scaler(columns(X, self.n_inputs)))
+        Z = with_bias(self.scaler(inputs(X, self.n_inputs)))
         F = np.empty((len(Z), len(self.output)), order="F")
         F[:, : Z.shape[1]] = Z
         for w in self.hidden:

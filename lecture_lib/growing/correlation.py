@@ -15,12 +15,12 @@ from lecture_lib._arrays import (
     finite,
     fits_in_memory,
     generator,
+    inputs,
     matrix,
     positive,
     same_samples,
     whole,
 )
-from lecture_lib.growing._inputs import columns
 from lecture_lib.growing.candidates import Pool
 from lecture_lib.growing.cascade import Cascade, Growth
 from lecture_lib.growing.outputs import LeastSquares, Likelihood, log_probabilities
@@ -161,7 +161,7 @@ def _grow(
     rng, patience = generator(rng, "Cascade-Correlation"), whole(patience, "patience")
     same_samples(X=len(X), targets=len(targets.D))
     if held:
-        same_samples(validation=len(columns(held[0], X.shape[1])), targets=len(held[1].D))
+        same_samples(validation=len(inputs(held[0], X.shape[1])), targets=len(held[1].D))
     width = 1 + X.shape[1] + whole(max_units, "max_units", 0)
     fits_in_memory(
         8 * (len(X) * (3 * width + 6 * pool.size) + 3 * width**2),

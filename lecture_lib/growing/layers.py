@@ -5,8 +5,9 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike
 
-from lecture_lib._arrays import Array, generator, whole
-from lecture_lib.growing._inputs import Corners, isolate, require_learnable, two_classes
+from lecture_lib._arrays import Array, generator, two_classes, whole
+from lecture_lib._repeats import group_numbers
+from lecture_lib.growing.corners import Corners, isolate, require_learnable
 from lecture_lib.growing.perceptron import fires, pocket
 
 
@@ -106,7 +107,7 @@ def _faithful_layer(
 
 def _smallest_mixed_group(codes: Array, on: Array) -> Array | None:
     """The rows of the smallest group that shares a code but not a target."""
-    group = np.unique(codes, axis=0, return_inverse=True)[1].ravel()
+    group = group_numbers(codes)
     sizes, positives = np.bincount(group), np.bincount(group, on)
     mixed = np.flatnonzero((positives > 0) & (positives < sizes))
     return np.flatnonzero(group == mixed[sizes[mixed].argmin()]) if len(mixed) else None

@@ -5,8 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike
 
-from lecture_lib._arrays import Array, finite, generator, whole
-from lecture_lib.growing._inputs import columns, two_classes, with_bias
+from lecture_lib._arrays import Array, finite, generator, inputs, two_classes, whole
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,8 +25,13 @@ class Pocket:
         return int(self.history.min())
 
     def __call__(self, X: ArrayLike) -> Array:
-        on = fires(columns(X, len(self.weights) - 1), self.weights)
+        on = fires(inputs(X, len(self.weights) - 1), self.weights)
         return self.classes[on.astype(int)]
+
+
+def with_bias(X: Array) -> Array:
+    """X after a first column of ones, whose weight is the bias."""
+    return np.column_stack([np.ones(len(X)), X])
 
 
 def fires(X: Array, weights: Array) -> Array:

@@ -6,16 +6,10 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike
 
-from lecture_lib._arrays import Array, generator, whole
-from lecture_lib.growing._inputs import (
-    Corners,
-    isolate,
-    require_learnable,
-    two_classes,
-    with_bias,
-)
+from lecture_lib._arrays import Array, generator, two_classes, whole
+from lecture_lib.growing.corners import Corners, isolate, require_learnable
 from lecture_lib.growing.layers import ThresholdNetwork
-from lecture_lib.growing.perceptron import fires, pocket
+from lecture_lib.growing.perceptron import fires, pocket, with_bias
 
 
 @dataclass(frozen=True, eq=False)

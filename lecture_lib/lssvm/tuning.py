@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from lecture_lib._arrays import Array, positive
+from lecture_lib._repeats import without_copies
 from lecture_lib.lssvm import exact, fixed_size
 from lecture_lib.lssvm._checks import examples, largest_gamma, usable_gamma
 from lecture_lib.lssvm.grids import default_gammas, default_kernels
@@ -77,7 +78,8 @@ def _search(
     if not kernels:
         raise ValueError("kernels is empty. Give at least one, or None for the default widths.")
     limits = [largest_gamma(kernel, X) for kernel in kernels]
-    X_once, D_once = _without_copies(X, D)
+    once = without_copies(X, D)  # a copy that stayed in would give away the row left out
+    X_once, D_once = X[once], D[once]
     copies = len(X) / len(X_once)  # repeating every row is the same as multiplying γ
     if gammas is None:
         grid = (
@@ -97,17 +99,3 @@ def _search(
     if j + 1 < grid.shape[1]:  # an error still falling where rounding stops us is no minimum
         usable_gamma(grid[i, j + 1], kernels[i], X)
     return Tuning(fit(X, D, kernels[i], grid[i, j]), kernels, grid, errors * unit**2)
-
-
-def _without_copies(X: Array, D: Array) -> tuple[Array, Array]:
-    """Each example once: a copy that stayed in would give away the one left out.
-
-    But where all columns are coarse, such as counts or categories, independent examples
-    coincide by chance. Those are evidence, and are kept.
-    """
-    values = max(len(np.unique(column)) for column in (*X.T, *D.reshape(len(D), -1).T))
-    if 20 <= values < len(X):
-        first = np.sort(np.unique(np.column_stack([X, D]), axis=0, return_index=True)[1])
-        if values > 0.6 * len(first):
-            return X[first], D[first]
-    return X, D

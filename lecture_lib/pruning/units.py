@@ -12,7 +12,8 @@ from lecture_lib._arrays import Array, whole
 from lecture_lib.backprop.network import Network
 from lecture_lib.backprop.objective import Objective
 from lecture_lib.pruning._checks import single
-from lecture_lib.pruning.path import Pruned, PruningPath, Retrain, cut, surviving
+from lecture_lib.pruning.path import Pruned, PruningPath
+from lecture_lib.pruning.retraining import Retrain, cut, surviving
 
 
 def relevance(objective: Objective, layer: int = 1) -> Array:

@@ -5,13 +5,14 @@ from collections.abc import Callable
 import numpy as np
 from numpy.typing import ArrayLike
 
-from lecture_lib._arrays import Array, fits_in_memory, positive, whole
+from lecture_lib._arrays import Array, fits_in_memory, one_of, positive, whole
 from lecture_lib.backprop.objective import Objective
 from lecture_lib.backprop.penalties import Saturating
 from lecture_lib.pruning._checks import single
 from lecture_lib.pruning.deletion import Deletion, damage, magnitude, surgeon
 from lecture_lib.pruning.hessian import curvature, inverse
-from lecture_lib.pruning.path import Pruned, PruningPath, Retrain, cut, surviving
+from lecture_lib.pruning.path import Pruned, PruningPath
+from lecture_lib.pruning.retraining import Retrain, cut, surviving
 
 
 def prune(
@@ -34,8 +35,7 @@ def prune(
         "damage": lambda now, w, n: damage(w, curvature(now, diagonal=True), n),
         "surgeon": lambda now, w, n: surgeon(w, inverse(curvature(now), alpha), n),
     }
-    if method not in rules:
-        raise ValueError(f"Unknown method {method!r}. Choose from {', '.join(rules)}.")
+    one_of(method, "method", rules)
     single(objective.network)
     mask = surviving(objective)
     if whole(keep, "keep", 0) > mask.sum():

@@ -6,16 +6,11 @@ lecture's rule is `rule="lecture"`; the default is a calibrated version of it.
 """
 
 from lecture_lib.snrf.graph import Graph, chain, multiscale, nearest
-from lecture_lib.snrf.models import (
-    NoSignalLeft,
-    network_candidate,
-    select_hidden_units,
-    select_iterations,
-    select_order,
-)
+from lecture_lib.snrf.models import network_candidate, select_hidden_units, select_order
 from lecture_lib.snrf.null import gaussian_null, monte_carlo
 from lecture_lib.snrf.search import Candidate, Selection, select
 from lecture_lib.snrf.statistic import SNRFTest, as_snrf, snrf_test
+from lecture_lib.snrf.stopping import NoSignalLeft, select_iterations
 
 __all__ = [
     "Candidate",

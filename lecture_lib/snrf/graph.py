@@ -9,6 +9,7 @@ import scipy
 from numpy.typing import ArrayLike
 
 from lecture_lib._arrays import Array, fits_in_memory, matrix, positive, same_samples, whole
+from lecture_lib._repeats import group_numbers
 from lecture_lib.validation import Scaler
 
 SCALES = (2, 8, 32)
@@ -136,13 +137,6 @@ def _neighbours(X: Array, M: int) -> Array:
     itself = found == np.arange(N)[:, None]
     itself[:, -1] |= ~itself.any(axis=1)
     return found[~itself].reshape(N, M)
-
-
-def group_numbers(rows: Array) -> Array:
-    """A number for each row, the same for equal rows."""
-    order = np.lexsort(rows.T)
-    starts_group = np.r_[False, (rows[order[1:]] != rows[order[:-1]]).any(axis=1)]
-    return np.cumsum(starts_group)[np.argsort(order)]
 
 
 def _symmetric(neighbours: Array, weights: Array) -> Any:

@@ -6,8 +6,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from lecture_lib._arrays import Array, matrix, same_samples
-from lecture_lib.snrf.copies import rows_without_copies
+from lecture_lib._arrays import Array, matrix, one_of, proper_fraction, same_samples
+from lecture_lib._repeats import without_copies
 from lecture_lib.snrf.graph import Graph, chain, multiscale, nearest
 from lecture_lib.snrf.null import directions, moments, sign_flip_null
 
@@ -81,18 +81,15 @@ class Tester:
     """The test, made ready for one data set, so that any number of models can take it."""
 
     def __init__(self, x: ArrayLike | Graph, D: Array, alpha: float, rule: str) -> None:
-        if rule not in RULES:
-            raise ValueError(f"Unknown rule {rule!r}. Choose from {', '.join(RULES)}.")
-        if not 0 < alpha < 1:
-            raise ValueError(f"alpha is a probability between 0 and 1, not {alpha}.")
-        self.alpha, self.rule, self.shape = alpha, rule, D.shape
+        one_of(rule, "rule", RULES)
+        self.alpha, self.rule, self.shape = proper_fraction(alpha, "alpha"), rule, D.shape
         self.rounding = EXACT * np.abs(D).max(axis=0)
         X = x if isinstance(x, Graph) else matrix(x, "x")
         same_samples(x=len(X), residuals=len(D))
         if isinstance(X, Graph):
             self.rows, self.graph = np.arange(len(X)), X
         else:
-            self.rows = rows_without_copies(X, D)
+            self.rows = without_copies(X, D)
             lectures_graph = chain if X.shape[1] == 1 else nearest
             self.graph = (lectures_graph if rule == "lecture" else multiscale)(X[self.rows])
         self.cautions: tuple[str, ...] = ()

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from lecture_lib._arrays import Array, finite, fits_in_memory
+from lecture_lib._arrays import Array, fits_in_memory
 from lecture_lib.backprop import Decay, Network, Objective, linear, tanh
 from lecture_lib.backprop.losses import SquaredError
 from lecture_lib.validation import Scaler
@@ -37,13 +37,6 @@ def require_one_tanh_layer(network: Network) -> None:
             f"WLSQ trains exactly one hidden layer, of tanh units, but this is {network}. "
             "Use first_solve for the output layer alone, or levenberg_marquardt."
         )
-
-
-def clip_level(clip: float) -> float:
-    level = finite(clip, "clip")
-    if level.ndim or not 0 < level < 1:
-        raise ValueError(f"clip must be one number between 0 and 1, such as 0.999, not {clip}.")
-    return float(level)
 
 
 def _require_scaled(X: Array) -> None:

@@ -4,16 +4,16 @@ X and h carry a last column of ones, and W₁ and W₂ a last row of biases. V i
 A star marks a desired value. Both loops count the first solve as iteration 0.
 """
 
-from typing import Any, Literal
+from typing import Any, Literal, get_args
 
 import numpy as np
 
-from lecture_lib._arrays import Array
+from lecture_lib._arrays import Array, one_of, proper_fraction
 from lecture_lib.backprop import Fit, Monitor, Network, Objective, linear, tanh
 from lecture_lib.backprop.monitor import monitored
 from lecture_lib.backprop.passes import blocks
 from lecture_lib.backprop.second_order import one_by_one
-from lecture_lib.wlsq._limits import clip_level, require_one_tanh_layer, solvable
+from lecture_lib.wlsq._limits import require_one_tanh_layer, solvable
 from lecture_lib.wlsq.solves import (
     least_squares,
     net_inputs,
@@ -36,7 +36,7 @@ def first_solve(objective: Objective, *, weighted: bool = True, clip: float = CL
     included. For a tanh output it is an approximation: the targets are clipped to ±`clip`
     and sent back through artanh, and each equation is `weighted` by the slope 1 − d².
     """
-    network, clip = solvable(objective), clip_level(clip)
+    network, clip = solvable(objective), proper_fraction(clip, "clip")
     if network.stack:
         return one_by_one(first_solve, objective, weighted=weighted, clip=clip)
     w = network.weights.copy()
@@ -111,10 +111,7 @@ def train(
     require_one_tanh_layer(network)
     if network.output is not linear:
         raise ValueError("wlsq.train needs output='linear'. For classes, use targets of ±1.")
-    if step not in ("linearised", "artanh", "artanh_unweighted"):
-        raise ValueError(
-            f"Unknown step {step!r}. Choose from linearised, artanh, artanh_unweighted."
-        )
+    one_of(step, "step", get_args(Step))
     if network.stack:
         return one_by_one(train, objective, iterations=iterations, step=step, monitor=monitor)
     X, (ridge1, ridge2) = with_ones(objective.X), _ridges(objective, network)

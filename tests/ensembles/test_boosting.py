@@ -129,7 +129,7 @@ x, d = np.arange(4.0), np.array([0, 1, 1, 0])
         (lambda: adaboost(lambda *_: np.sin, x, d, rounds=3), "labels, not scores"),
         (lambda: fit_stump(x, d, 0 * x), "not all weights 0"),
         (lambda: fit_stump(x, d, x[1:]), "one row per sample"),
-        (lambda: fit_stump(x, d, x)(np.eye(2)), "needs 1"),
+        (lambda: fit_stump(x, d, x)(np.eye(2)), "has 1 input"),
         (lambda: boost_residuals(lambda *_: np.sin, x, d, rounds=3, rate=2), "at most 1"),
         (lambda: boost_residuals(lambda *_: np.diag, x, d, rounds=3), "must agree"),
     ],

@@ -10,8 +10,8 @@ from sklearn.preprocessing import StandardScaler
 
 from lecture_lib import datasets
 from lecture_lib.growing import cascade_classifier, cascade_regressor, covariance_score, outputs
-from lecture_lib.growing._inputs import with_bias
 from lecture_lib.growing.candidates import UNITS, covariance, gain
+from lecture_lib.growing.perceptron import with_bias
 from lecture_lib.validation import three_way_split
 
 SPIRALS = datasets.two_spirals()

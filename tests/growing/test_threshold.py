@@ -5,9 +5,9 @@ import pytest
 
 from lecture_lib import datasets
 from lecture_lib.growing import pocket, tiling, upstart
-from lecture_lib.growing._inputs import Corners, isolate, with_bias
+from lecture_lib.growing.corners import Corners, isolate
 from lecture_lib.growing.layers import better_master
-from lecture_lib.growing.perceptron import fires
+from lecture_lib.growing.perceptron import fires, with_bias
 
 both = pytest.mark.parametrize("grow", [upstart, tiling])
 

@@ -1,0 +1,66 @@
+"""The test as a rule for when to stop training."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+
+from lecture_lib.backprop import Monitor, Objective, levenberg_marquardt
+from lecture_lib.backprop.monitor import Run
+from lecture_lib.snrf.graph import Graph
+from lecture_lib.snrf.search import Selection, Step
+from lecture_lib.snrf.statistic import Tester
+
+
+@dataclass(frozen=True)
+class NoSignalLeft:
+    """A stopping rule for any trainer: stop once the training residuals hold no signal.
+
+    The first iterations to pass a 5% test are still far from the best, so the default level is
+    one half: training goes on until the residuals agree less than noise typically does.
+    The run gains the curve "r".
+    """
+
+    alpha: float = 0.5
+    rule: str = "default"
+    graph: Graph | None = None
+    on_step: Callable[[Step], None] = field(default=lambda step: None, repr=False)
+    reason = "no signal left"
+
+    def start(self, run: Run) -> Callable[[], Any]:
+        objective = run.objective
+        if objective.network.stack:
+            raise ValueError(
+                "NoSignalLeft takes a single network. Train the members one by one."
+            )
+        X, D = objective.X, objective.D
+        tester = Tester(X if self.graph is None else self.graph, D, self.alpha, self.rule)
+        signal_left = True
+
+        def r(network: Any) -> float:
+            nonlocal signal_left
+            e = network(X).reshape(D.shape) - D
+            if not np.isfinite(e).all():  # the monitor is about to report divergence
+                return np.nan
+            test = tester(e)
+            signal_left = test.signal_left
+            self.on_step(Step(len(run.curves["r"]), network, float(np.mean(e**2)), test))
+            return test.r
+
+        run.watch("r", r)
+        return lambda: not signal_left
+
+
+def select_iterations(
+    objective: Objective,
+    *,
+    iterations: int = 200,
+    alpha: float = NoSignalLeft.alpha,
+    rule: str = "default",
+) -> Selection:
+    """Train by Levenberg-Marquardt until `NoSignalLeft`. A step's size is its iteration."""
+    trace: list[Step] = []
+    monitor = Monitor(NoSignalLeft(alpha, rule, on_step=trace.append))
+    levenberg_marquardt(objective, iterations=iterations, monitor=monitor)
+    return Selection(trace[-1], tuple(trace))
