@@ -102,8 +102,8 @@ def test_saving_another_way_never_changes_a_number_silently(
         ("a;b\n1.250;0,5\n", {"a": [1250], "b": [0.5]}),
         ("  a    b\n 1.5  −2e3\n10    4\n", {"a": [1.5, 10], "b": [-2000, 4]}),
         ("sep=;\na;b\n12,5 %;€ 3\n", {"a": [12.5], "b": [3]}),
-        ("5;1\n3;4\n", {"column 1": [5, 3], "column 2": [1, 4]}),
-        (",a,a\n0,5,6\n1,7,8\n", {"column 1": [0, 1], "a": [5, 7], "a (3)": [6, 8]}),
+        ("5;1\n3;4\n", {"#1": [5, 3], "#2": [1, 4]}),
+        (",a,a\n0,5,6\n1,7,8\n", {"#1": [0, 1], "a": [5, 7], "a (3)": [6, 8]}),
         ("n;v\nx;1\ny;2\nRazem;3\n", {"n": ["x", "y"], "v": [1, 2]}),
         ("n;v\nmedia;1\nalta;2\nmedia;3\n", {"n": ["media", "alta", "media"], "v": [1, 2, 3]}),
         ("n;v\nx;1\n\ny;2\n\nz;\n", {"n": ["x", "y", "z"], "v": [1, 2, np.nan]}),
@@ -201,3 +201,26 @@ def test_encoding_leaves_out_identifiers_and_keeps_a_text_target():
     assert encoding(table)[1][:2].tolist() == ["a", "b"]
     with pytest.raises(ValueError, match="No column is left"):
         Encoding.fit(table, "kind", ["id"])
+
+
+@pytest.mark.parametrize(
+    ("content", "said"),
+    [
+        (b"a\tb\n1\t5\n", "separated by tabs."),
+        (b"a b\n1 5\n", "separated by spaces."),
+        (b"a\n1\n5\n", "in one column."),
+        (b"a;b\n1;\n5;\n", "b: no values"),
+        (b"a;b\n1;x\n5;\n7;y\n", "b: text; different values: 2; gaps: 1"),
+    ],
+)
+def test_the_summary_says_what_was_found(content, said):
+    assert said in repr(read_table(content))
+
+
+def test_labels_that_a_new_table_holds_as_numbers_are_not_silently_lost():
+    encoding = Encoding.fit(read_table(b"zone;y\n1;5\n2;7\n1;6\n", text="zone"), "y")
+    new = b"zone;y\n2;9\n"
+    with pytest.raises(ValueError, match="held text before"):
+        encoding.inputs(read_table(new))
+    assert encoding.inputs(read_table(new, text="zone")).tolist() == [[0, 1]]
+    assert encoding.inputs(read_table(b"zone;y\n;9\n")).tolist() == [[0, 0]]

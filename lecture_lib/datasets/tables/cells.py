@@ -53,11 +53,6 @@ def read_cells(
     _refuse_past(
         max(text.count("\n"), text.count("\r")) + text.count(separator), MOST_CELLS, "cells"
     )
-    note = Message(
-        "Read as {encoding} text, separated by {separator}.",
-        encoding=encoding,
-        separator=repr(separator),
-    )
     rows: list[list[Cell]] = []
     try:
         rows.extend(_split(text, separator, strict=True))
@@ -65,7 +60,23 @@ def read_cells(
         raise ValueError(
             f"Row {len(rows) + 1} has unbalanced quotation marks ({error})."
         ) from None
-    return Cells(rows, separator, [note])
+    return Cells(
+        rows, separator, [_how_read(encoding, separator if separator in text else None)]
+    )
+
+
+def _how_read(encoding: str, separator: str | None) -> Message:
+    if separator is None:
+        return Message("Read as {encoding} text, in one column.", encoding=encoding)
+    if separator == "\t":
+        return Message("Read as {encoding} text, separated by tabs.", encoding=encoding)
+    if separator == " ":
+        return Message("Read as {encoding} text, separated by spaces.", encoding=encoding)
+    return Message(
+        "Read as {encoding} text, separated by {separator}.",
+        encoding=encoding,
+        separator=repr(separator),
+    )
 
 
 def _refuse_past(amount: int, limit: int, unit: str) -> None:

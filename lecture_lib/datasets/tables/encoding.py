@@ -97,6 +97,12 @@ class Encoding:
                 raise ValueError(
                     f"Column {name!r} held numbers before, but text in this table."
                 )
+        for name in self.labels:
+            if table.is_numeric(name) and not table.gaps(name).all():
+                raise ValueError(
+                    f"Column {name!r} held text before, but numbers in this table. Read it with "
+                    f"text=[{name!r}]."
+                )
         columns = [
             np.where(table.gaps(n), median, table[n]) for n, median in self.medians.items()
         ]

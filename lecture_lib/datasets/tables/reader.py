@@ -104,7 +104,7 @@ def _columns(
     for j, (name, column) in enumerate(zip_longest(heading, found), start=1):
         column = column or ("",) * len(body)
         if name or column.count("") < len(column):
-            name = " ".join(normalize("NFC", name or f"column {j}").split())
+            name = " ".join(normalize("NFC", name or f"#{j}").split())
             columns[name if name not in columns else f"{name} ({j})"] = column
     return columns
 

@@ -57,19 +57,28 @@ class Table:
         lines = [
             tr("Rows: {rows}. Columns: {columns}.", rows=len(self), columns=len(self.data))
         ]
-        for name, column in self.data.items():
-            present = column[~self.gaps(name)]
-            if self.is_numeric(name) and present.size:
-                kind = tr(
-                    "numbers from {low:g} to {high:g}", low=present.min(), high=present.max()
-                )
-            else:
-                kind = tr("text; different values: {count}", count=len(set(present)))
-            gaps = len(self) - len(present)
-            lines.append(
-                f"  {name}: {kind}" + ("; " + tr("gaps: {count}", count=gaps) if gaps else "")
-            )
+        lines += [f"  {name}: {self._summary(name)}" for name in self.data]
         return "\n".join([*lines, *map(str, self.notes)])
+
+    def _summary(self, name: str) -> str:
+        present = self[name][~self.gaps(name)]
+        gaps = len(self) - len(present)
+        if not present.size:
+            return tr("no values")
+        if self.is_numeric(name):
+            low, high = present.min(), present.max()
+            if gaps:
+                return tr(
+                    "numbers from {low:g} to {high:g}; gaps: {gaps}",
+                    low=low,
+                    high=high,
+                    gaps=gaps,
+                )
+            return tr("numbers from {low:g} to {high:g}", low=low, high=high)
+        count = len(set(present))
+        if gaps:
+            return tr("text; different values: {count}; gaps: {gaps}", count=count, gaps=gaps)
+        return tr("text; different values: {count}", count=count)
 
     def _repr_html_(self) -> str:
         return f"<pre>{escape(repr(self))}</pre>"
