@@ -5,11 +5,11 @@ import secrets
 import shutil
 import socket
 import subprocess
-import sys
 from contextlib import contextmanager
-from pathlib import Path
 
 from playwright.sync_api import expect, sync_playwright
+
+from tests import COMMAND
 
 NOTEBOOK = ".jp-NotebookPanel:not(.lm-mod-hidden)"
 
@@ -30,10 +30,10 @@ def started_course(folder, height=900):
         f"JUPYTER{name}_DIR": str(folder.parent / f"jupyter{name.lower()}")
         for name in ("_CONFIG", "_RUNTIME", "LAB_SETTINGS", "LAB_WORKSPACES")
     }
-    command = [shutil.which("lecture-lib", path=Path(sys.executable).parent), "start", folder]
+    command = [COMMAND, "start", folder]
     options = ["--no-browser", "--ip=127.0.0.1", f"--port={port}", "--expose-app-in-browser"]
     log = folder.parent / "server.log"
-    with log.open("w") as file:
+    with log.open("wb") as file:
         environment = os.environ | private | {"JUPYTER_TOKEN": token}
         server = subprocess.Popen([*command, "--", *options], env=environment, stderr=file)
     try:
@@ -46,7 +46,7 @@ def started_course(folder, height=900):
                 if b"is running at" in log.read_bytes() or server.poll() is not None:
                     break
                 page.wait_for_timeout(200)
-            assert server.poll() is None, log.read_text()
+            assert server.poll() is None, log.read_bytes()
             page.goto(f"http://127.0.0.1:{port}/?token={token}")
             wait_for_kernel(page)
             yield page

@@ -2,15 +2,12 @@ import csv
 import os
 import shutil
 import subprocess
-import sys
-from pathlib import Path
 
 import nbformat
 import pytest
 
-from tests import ROOT
+from tests import COMMAND, ROOT
 
-COMMAND = shutil.which("lecture-lib", path=Path(sys.executable).parent)
 SHEET = "01_hidden_units/01_hidden_units.ipynb"
 FULL = "11"
 

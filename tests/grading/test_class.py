@@ -12,9 +12,8 @@ import pytest
 
 from lecture_lib.course.cli import main
 from lecture_lib.course.grading import submissions
-from tests import ROOT
+from tests import COMMAND, ROOT
 from tests.grading.conftest import (
-    COMMAND,
     FULL,
     grades,
     hand_in,

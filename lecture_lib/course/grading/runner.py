@@ -26,6 +26,7 @@ from lecture_lib.course.grading.agent import Agent
 {AGENT} = Agent(get_ipython().user_ns, {{tasks!r}})
 del Agent
 """
+OWN_PID = "str(__import__('os').getpid())"
 START_SECONDS = 120
 PATIENCE = 6  # a step that sleeps or waits gets this many times its seconds on the clock
 MOST_ATTEMPTS = 6  # different answers to one task; past that, only the final one is tried
@@ -40,6 +41,13 @@ class Kernel:
         self.manager, self.client = manager, manager.blocking_client()
         self.client.start_channels(iopub=False, stdin=False, hb=False, control=False)
         self.process = psutil.Process(getattr(manager.provisioner, "pid", None))
+
+    def start_agent(self, tasks: str) -> None:
+        _, pid = self.run(START.format(tasks=tasks), START_SECONDS, OWN_PID)
+        if pid is None:
+            raise RuntimeError("The kernel cannot import lecture_lib.")
+        # In a virtual environment on Windows, what we started is only an idle launcher.
+        self.process = psutil.Process(pid)
 
     def run(self, code: str, seconds: float, expression: str = "None") -> tuple[str, Any]:
         """(incident or "", the expression's JSON value or None)."""
@@ -118,11 +126,7 @@ class Job:
         finished = False
         while not finished and time.monotonic() < self.deadline:
             with new_kernel() as kernel:
-                if (
-                    kernel.run(START.format(tasks=self.tasks), START_SECONDS, "'true'")[1]
-                    is None
-                ):
-                    raise RuntimeError("The kernel cannot import lecture_lib.")
+                kernel.start_agent(self.tasks)
                 try:
                     finished = self._pass(kernel)
                 except KernelLostError:
