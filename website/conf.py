@@ -1,0 +1,53 @@
+"""Sphinx's settings. The sources are gathered by `python -m website`."""
+
+import re
+from importlib.metadata import distribution
+from typing import Any
+
+from sphinx.application import Sphinx
+
+project = html_title = "Neural Networks: Learning and Generalisation"
+language = "en"
+extensions = ["myst_nb", "sphinx.ext.mathjax", "sphinx.ext.viewcode"]
+exclude_patterns = ["docs/private-example"]
+
+nb_execution_mode = "off"
+myst_enable_extensions = ["dollarmath"]
+myst_dmath_double_inline = True
+myst_heading_anchors = 4
+smartquotes = False  # they would turn --out into a dash
+highlight_language = "text"
+
+maximum_signature_line_length = 72
+python_trailing_comma_in_multi_line_signatures = False
+toc_object_entries_show_parents = "hide"
+
+# This build of MathJax is one file, fonts included, so formulas need no network.
+mathjax_path = "tex-svg-full.js"
+_mathjax = distribution("sphinx-mathjax-offline").locate_file(
+    f"sphinx-mathjax-offline/static/mathjax/{mathjax_path}"
+)
+
+html_theme = "sphinx_book_theme"
+html_static_path = ["style.css", str(_mathjax)]
+html_css_files = ["style.css"]
+html_copy_source = html_show_copyright = False
+html_context = {"default_mode": "light"}  # the figures are drawn on white
+html_theme_options = {
+    "navbar_persistent": [],  # the sidebar has the search box
+    "show_toc_level": 2,
+    "use_download_button": False,
+    "use_fullscreen_button": False,
+    "footer_content_items": ["extra-footer.html"],
+    "extra_footer": "Built with Sphinx. Formulas are set by MathJax (Apache License 2.0).",
+}
+
+
+def _drop_links_back(_app: Sphinx, page: str, _template: str, context: Any, _tree: Any) -> None:
+    """viewcode's [docs] links go astray when a module's names are exported from two places."""
+    if page.startswith("_modules/"):
+        context["body"] = re.sub(r'<a class="viewcode-back".*?</a>\n?', "", context["body"])
+
+
+def setup(app: Sphinx) -> None:
+    app.connect("html-page-context", _drop_links_back)
