@@ -38,12 +38,12 @@ def draw_choice(
 
 def draw_predictions(d: Array, predictions: Mapping[str, Array], target: str) -> None:
     """Each method's outputs against the test targets, on the same axes."""
-    figure, axes = _panels(len(predictions), 3, height=2.3, sharex=True, sharey=True)
+    figure, axes = _panels(len(predictions), 3, height=2.4, sharex=True, sharey=True)
     for ax, (name, y) in zip(axes, predictions.items(), strict=True):
         ax.plot(d, y, ".", color=TEST, ms=4, alpha=0.7)
         ax.plot([d.min(), d.max()], [d.min(), d.max()], "--", color=TRUTH, lw=1)
         error = np.sqrt(np.mean((y - d) ** 2))
-        ax.set_title(tr("{method}: RMSE {error:.3g}", method=name, error=error), size=10)
+        ax.set_title(tr("{method}\nRMSE {error:.3g}", method=name, error=error), size=10)
     figure.supxlabel(tr("measured {target}", target=target), size=10, parse_math=False)
     figure.supylabel(tr("predicted {target}", target=target), size=10, parse_math=False)
 
@@ -56,6 +56,8 @@ def draw_intervals(
     ax.hlines(places, intervals[0], intervals[1], color=TEST, lw=3, alpha=0.6)
     ax.plot(values, places, "o", color=TEST)
     ax.set_yticks(places, names)
+    ax.locator_params(axis="x", nbins=5)
+    ax.ticklabel_format(axis="x", scilimits=(-3, 4))
     ax.set(xlabel=label, ylim=(len(names) - 0.5, -0.5))
 
 

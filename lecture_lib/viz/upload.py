@@ -48,7 +48,7 @@ class TableUpload:
         self.text = tr("No table has been opened yet.")
         self.button = widgets.FileUpload(accept=ACCEPTED, description=tr("Upload"))
         self.target = widgets.Dropdown()
-        self.left_out, self.together = (widgets.SelectMultiple(rows=7) for _ in range(2))
+        self.left_out, self.together = (widgets.SelectMultiple(rows=9) for _ in range(2))
         self.report = widgets.HTML()
         self._say(self.text)
         if self._path is not None:
@@ -61,8 +61,8 @@ class TableUpload:
         self.button.observe(self._on_upload, "value")
         columns = [
             (tr("Target"), self.target),
-            (tr("Not to be used as inputs"), self.left_out),
-            (tr("Rows belong together if they agree in"), self.together),
+            (tr("Leave out"), self.left_out),
+            (tr("Group rows by"), self.together),
         ]
         for _, widget in columns:
             widget.layout.width = "19em"
@@ -83,8 +83,13 @@ class TableUpload:
 
     @property
     def inputs(self) -> list[str]:
-        """The columns that are neither the target nor left out."""
-        unused = {self.target.value, *self.left_out.value}
+        """The columns that are neither the target, nor left out, nor the groups' names.
+
+        If one text column makes the groups, no held-out row has a label seen in training.
+        """
+        unused, together = {self.target.value, *self.left_out.value}, self.together.value
+        if len(together) == 1 and not self.table.is_numeric(together[0]):
+            unused.update(together)
         return [name for name in self.table.columns if name not in unused]
 
     def _on_upload(self, change: Any) -> None:

@@ -1,4 +1,5 @@
 from datetime import UTC, datetime
+from itertools import pairwise
 
 import matplotlib.pyplot as plt
 import numpy as np
@@ -38,6 +39,20 @@ def test_an_upload_replaces_the_table_and_the_choices(form):
     assert form.inputs == ["Napięcie"]
 
 
+@pytest.mark.parametrize(
+    ("together", "inputs"),
+    [
+        (("patient",), ["dose"]),
+        (("dose",), ["patient", "dose"]),
+        (("patient", "dose"), ["patient", "dose"]),
+    ],
+)
+def test_a_text_column_that_names_the_groups_is_no_input(form, together, inputs):
+    upload(form, b"patient;dose;effect\nAda;1,5;2\nAda;2,5;4\nBen;1,5;3\n")
+    form.together.value = together
+    assert form.inputs == inputs
+
+
 @pytest.mark.parametrize("content", [b"", b"\0\1\2\3\0", b"PK\3\4broken", b'a,b\n1,"2\n3,4\n'])
 def test_an_error_is_shown_in_place_and_the_old_table_does_not_stand_in(form, content):
     upload(form, content)
@@ -64,6 +79,17 @@ def test_the_users_text_stays_text(form, cell):
     upload(form, b"<b>x</b> {y},z\n1,2\n2,3\n4,4\n" + cell + b",6\n7,8\n", name="<u>a</u>.csv")
     assert "&lt;b&gt;x&lt;/b&gt; {y}" in form.report.value
     assert not any(tag in form.report.value for tag in ("<b>", "<i>", "<u>"))
+
+
+@pytest.mark.parametrize("scale", [1e-5, 1, 1e3, 1e5])
+def test_the_ticks_under_intervals_stay_apart_in_any_unit(scale):
+    figure, (ax, _) = plt.subplots(1, 2, figsize=(7.5, 2.8))
+    intervals = scale * np.array([[-1.2, -0.4], [-0.5, 0.1]])
+    comparison.draw_intervals(ax, ["a", "b"], intervals.mean(axis=0), intervals, "RMSE")
+    figure.draw_without_rendering()
+    boxes = [label.get_window_extent() for label in ax.get_xticklabels()]
+    plt.close(figure)
+    assert all(left.x1 < right.x0 for left, right in pairwise(boxes))
 
 
 def test_dollar_signs_in_a_name_are_not_drawn_as_mathematics():

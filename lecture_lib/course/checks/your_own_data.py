@@ -59,7 +59,7 @@ fill_gaps = Implement(
         ),
         Mistake(
             partial(_fill, typical=lambda old, new: np.nanmean(old, axis=0)),
-            Message("You filled the gaps with the mean. Use the median, which outliers spare."),
+            Message("You filled the gaps with the mean. An outlier moves the median less."),
             credit=0.5,
         ),
         Mistake(
@@ -68,6 +68,11 @@ fill_gaps = Implement(
                 "The training rows decide which columns get a flag. Otherwise the model would "
                 "meet inputs that it has no weights for."
             ),
+            credit=0.5,
+        ),
+        Mistake(
+            partial(_fill, flagged=lambda old, new: slice(None)),
+            Message("You flag every column. Flag only those that had a gap in training."),
             credit=0.5,
         ),
     ),
@@ -187,7 +192,9 @@ bootstrap_bug = Implement(
         ),
         Mistake(
             partial(_leads, paired=False),
-            Message("Repeats now count. But the two classifiers still sit different tests."),
+            Message(
+                "Repeats now count. But the two classifiers are still scored on different rows."
+            ),
             credit=0.5,
         ),
     ),
@@ -260,13 +267,13 @@ honest_folds = Goal(
     points=2,
     controls={
         "block": viz.Slider(Message("hours in a block"), 1, 12, 1),
-        "gap": viz.Slider(Message("unused hours on each side"), 0, 10, 0),
+        "gap": viz.Slider(Message("unused on each side"), 0, 10, 0),
     },
     experiment=_blocked,
     shortfalls=(
         Shortfall(
             lambda estimate: estimate.kept < _KEPT,
-            Message("The gaps take too many hours. Fewer blocks have fewer edges."),
+            Message("Too many hours go unused. Fewer blocks have fewer edges."),
             example={"block": 5, "gap": 6},
         ),
         Shortfall(
