@@ -144,6 +144,10 @@ pool_scores = Implement(
             Message("Subtract the means first, or a constant candidate would score well."),
         ),
         Mistake(
+            lambda V, errors: np.abs((V - V.mean()).T @ (errors - errors.mean())).sum(axis=1),
+            Message("Each column needs its own mean: use `mean(axis=0)`."),
+        ),
+        Mistake(
             lambda V, errors: np.abs(_products(V, errors).sum(axis=1)),
             Message(
                 "Take the absolute value for each output before adding, or they can cancel."

@@ -233,8 +233,8 @@ operation = Goal(
     points=2,
     controls={
         "deleted": viz.Slider(Message("unit to delete"), 1, 3, 3),
-        "first": viz.Slider(Message("weight of the left survivor"), 0.1, 2.5, 0.9, step=0.05),
-        "second": viz.Slider(Message("weight of the right survivor"), 0.1, 2.5, 1, step=0.05),
+        "first": viz.Slider(Message("left weight"), 0.1, 2.5, 0.9, step=0.05),
+        "second": viz.Slider(Message("right weight"), 0.1, 2.5, 1, step=0.05),
     },
     experiment=_operate,
     shortfalls=(

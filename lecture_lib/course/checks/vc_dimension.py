@@ -87,16 +87,20 @@ unions = Implement(
             Message("You counted exactly k runs of ones. There may be fewer."),
         ),
         Mistake(
+            lambda k, N: comb(N + 1, 2 * k) + 1,
+            Message("You counted k runs of ones, or none. Count the numbers in between too."),
+        ),
+        Mistake(
             lambda k, N: vc.phi(2 * k, N) - 1,
             Message("One is missing: the labelling with every point off."),
         ),
         Mistake(
             lambda k, N: sum(comb(N, 2 * runs) for runs in range(k + 1)),
-            Message("N points leave N + 1 gaps, counting the two ends."),
+            Message("N points leave N + 1 slots, counting the two ends."),
         ),
     ),
     hints=(
-        Message("A labelling with exactly j runs of ones is fixed by 2j different gaps."),
+        Message("A labelling with exactly j runs of ones is fixed by 2j different slots."),
         Message("Add up over j. For k = 1 you should get the lesson's count for intervals."),
     ),
 )
