@@ -63,7 +63,7 @@ patience = Implement(
         Mistake(
             partial(_stop_epoch, keep_record=False),
             Message(
-                "You compare with the previous epoch. Use the record, so that gains add up."
+                "Small gains must add up. Compare with the record, and move it only after progress."
             ),
         ),
         Mistake(
@@ -124,12 +124,13 @@ plan = ByHand(
 
 
 def _walkers_case(rng: np.random.Generator, size: int) -> Case:
-    """The first walker is frozen. The next two face the same rise, with opposite luck."""
+    """At T = 0, a fall and a rise; then the same rise twice more, with opposite luck."""
     S = 2 * size
     w = rng.uniform(-1, 1, (S, 2)).round(2)
     trial = (w + rng.uniform(-0.5, 0.5, (S, 2))).round(2)
     T, u = rng.integers(1, 6, S) / 10, rng.uniform(0.01, 0.99, S).round(3)
-    w[1:3], trial[1:3], T[:3], u[1:3] = [0.1, 0], [0.1, 0.5], [0, 0.2, 0.2], [0.2, 0.4]
+    w[0], trial[0], T[:4] = [0.1, 0.5], [0.1, 0], [0, 0, 0.2, 0.2]
+    w[1:4], trial[1:4], u[2:4] = [0.1, 0], [0.1, 0.5], [0.2, 0.4]
     return {"w": w, "trial": trial, "T": T, "u": u}
 
 
@@ -166,6 +167,11 @@ metropolis = Implement(
         Mistake(
             partial(_metropolis, accept=lambda rise, T, u: rise * T <= -np.log(u)),
             Message("Your cold walkers are the boldest. Divide ΔE by T; do not multiply."),
+        ),
+        Mistake(
+            partial(_metropolis, accept=lambda rise, T, u: (T > 0) & (rise <= -T * np.log(u))),
+            Message("At T = 0 a walker should still go downhill. Are you dividing 0 by 0?"),
+            credit=0.5,
         ),
         Mistake(
             lambda E, w, trial, T, u: (_metropolis(E, w, trial, T, u)[0], E(trial)),
