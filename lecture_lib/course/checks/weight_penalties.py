@@ -251,8 +251,8 @@ both_penalties = Goal(
     id="weight_penalties.both_penalties",
     points=2,
     controls={
-        "decay": viz.LogSlider(Message("strength of decay"), 0.01, 1, 0.01),
-        "absolute": viz.LogSlider(Message("strength of absolute penalty"), 0.01, 1, 0.01),
+        "decay": viz.LogSlider(Message("decay"), 0.01, 1, 0.01),
+        "absolute": viz.LogSlider(Message("absolute penalty"), 0.01, 1, 0.01),
     },
     experiment=_both_penalties,
     shortfalls=(

@@ -241,7 +241,7 @@ three_turns = Goal(
     id="wlsq.three_turns",
     points=2,
     controls={
-        "scale": viz.LogSlider(Message("scale of hidden weights s"), 1, 50, 1),
+        "scale": viz.LogSlider(Message("weight scale s"), 1, 50, 1),
         "nu": viz.LogSlider(Message("decay ν"), 1e-10, 0.1, 0.001, step=0.5),
     },
     experiment=_solve_spirals,
