@@ -142,7 +142,7 @@ classifier_system = Implement(
         ),
         Mistake(
             lambda K, d, gamma: _bordered(K + np.eye(len(d)) / gamma, d, d**2),
-            Message("Each kernel value must be multiplied by the labels of both its examples."),
+            Message("Each kernel value must be multiplied by the labels of both its samples."),
         ),
         Mistake(
             lambda K, d, gamma: _bordered(np.outer(d, d) * K + np.eye(len(d)) / gamma, d, d),
@@ -178,7 +178,7 @@ leave_fold_out = Implement(
         Mistake(
             lambda C, alpha, rows: -alpha[rows] / C[rows, rows],
             Message(
-                "That leaves the examples out one at a time. Moving one target also changes "
+                "That leaves the samples out one at a time. Moving one target also changes "
                 "the other multipliers, so you need more of `C` than its diagonal."
             ),
         ),
@@ -236,7 +236,7 @@ tune_by_hand = Goal(
     points=2,
     controls={
         "sigma": viz.LogSlider(Message("width σ"), 0.1, 1000, 1),
-        "gamma": viz.LogSlider(Message("weight of the errors γ"), 0.01, 1e6, 1000, step=0.1),
+        "gamma": viz.LogSlider(Message("cost of errors γ"), 0.01, 1e6, 1000, step=0.1),
     },
     experiment=_try_setting,
     shortfalls=(
