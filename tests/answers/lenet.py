@@ -2,9 +2,9 @@ import numpy as np
 from scipy.ndimage import gaussian_filter
 
 
-def code_loss(H, codes, labels):
-    gaps = [h - codes[label] for h, label in zip(H, labels, strict=True)]
-    return np.mean([gap @ gap for gap in gaps]), [gap * 2 / len(H) for gap in gaps]
+def code_loss(h, codes, labels):
+    gaps = [row - codes[label] for row, label in zip(h, labels, strict=True)]
+    return np.mean([gap @ gap for gap in gaps]), [gap * 2 / len(h) for gap in gaps]
 
 
 def read_between(image, r, c):
@@ -13,7 +13,7 @@ def read_between(image, r, c):
 
 
 def elastic(noise, alpha, sigma):
-    return [2 * alpha * gaussian_filter(each - 0.5, sigma) for each in noise]
+    return [2 * alpha * gaussian_filter(each - 0.5, sigma, mode="constant") for each in noise]
 
 
 ANSWERS = {

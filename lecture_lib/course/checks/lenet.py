@@ -70,20 +70,20 @@ count = ByHand(
 
 def _code_case(rng: np.random.Generator, size: int) -> Case:
     return {
-        "H": rng.uniform(-1.5, 1.5, (size, size + 1)).round(2),
+        "h": rng.uniform(-1.5, 1.5, (size, size + 1)).round(2),
         "codes": rng.choice([-1.0, 1.0], (size + 2, size + 1)),
         "labels": rng.integers(size + 2, size=size),
     }
 
 
-def _pull(H: Array, codes: Array, labels: Array) -> tuple[float, Array]:
-    gaps = H - codes[labels]
-    return np.sum(gaps**2) / len(H), 2 * gaps / len(H)
+def _pull(h: Array, codes: Array, labels: Array) -> tuple[float, Array]:
+    gaps = h - codes[labels]
+    return np.sum(gaps**2) / len(h), 2 * gaps / len(h)
 
 
-def _pull_times(of_E: float, of_dH: float, H: Array, codes: Array, labels: Array) -> Any:
-    E, dH = _pull(H, codes, labels)
-    return of_E * E, of_dH * dH
+def _pull_times(of_E: float, of_dh: float, h: Array, codes: Array, labels: Array) -> Any:
+    E, dh = _pull(h, codes, labels)
+    return of_E * E, of_dh * dh
 
 
 code_loss = Implement(
@@ -91,7 +91,7 @@ code_loss = Implement(
     points=2,
     inputs=_code_case,
     reference=_pull,
-    parts=("E", "dH"),
+    parts=("E", "dh"),
     library=(CodePasses,),
     mistakes=(
         Mistake(
@@ -101,21 +101,19 @@ code_loss = Implement(
             ),
         ),
         Mistake(
-            lambda H, codes, labels: _pull_times(1, len(H), H, codes, labels),
+            lambda h, codes, labels: _pull_times(1, len(h), h, codes, labels),
             Message("E is a mean over the samples, so its derivative has the 1/N too."),
         ),
         Mistake(
-            lambda H, codes, labels: _pull_times(1 / H.shape[1], 1, H, codes, labels),
+            lambda h, codes, labels: _pull_times(1 / h.shape[1], 1, h, codes, labels),
             Message("Average over the samples only. Over the units, take the sum."),
         ),
         Mistake(
             partial(_pull_times, 1, -1),
-            Message(
-                "The derivative points away from the code; it is the step that goes to it."
-            ),
+            Message("The sign is wrong: E grows as h moves away from the code."),
         ),
     ),
-    hints=(Message("`codes[labels]` holds each sample's own code, in the shape of `H`."),),
+    hints=(Message("`codes[labels]` holds each sample's own code, in the shape of `h`."),),
 )
 
 
@@ -161,11 +159,17 @@ bilinear = Implement(
 
 
 def _field(
-    noise: Array, alpha: float, sigma: float, *, centred: bool = True, apart: bool = True
+    noise: Array,
+    alpha: float,
+    sigma: float,
+    *,
+    centred: bool = True,
+    apart: bool = True,
+    mode: str = "constant",
 ) -> Array:
     axes = (1, 2) if apart else (0, 1, 2)
     steps = 2 * noise - 1 if centred else noise
-    return alpha * scipy.ndimage.gaussian_filter(steps, sigma, axes=axes)
+    return alpha * scipy.ndimage.gaussian_filter(steps, sigma, mode=mode, axes=axes)
 
 
 field_bug = Implement(
@@ -196,6 +200,11 @@ field_bug = Implement(
         Mistake(
             lambda noise, alpha, sigma: _field(noise, alpha, sigma) / 2,
             Message("Nearly: your noise runs from −½ to ½, and should run from −1 to 1."),
+            credit=0.75,
+        ),
+        Mistake(
+            partial(_field, mode="reflect"),
+            Message('Both bugs are mended. Now put back `mode="constant"`, which was right.'),
             credit=0.75,
         ),
     ),
