@@ -86,7 +86,7 @@ exact_terms = Implement(
     mistakes=(
         Mistake(
             lambda L, m_train, m_test, sigma: _exact_terms(L, m_train, m_test, sigma**0.5),
-            Message("σ is the deviation of the noise. Its variance is σ²."),
+            Message("σ is the standard deviation of the noise. Its variance is σ²."),
         ),
         Mistake(
             lambda L, *rest: (_exact_terms(L, *rest)[0], rest[-1] ** 2 * np.mean(L**2)),
@@ -139,7 +139,7 @@ axes_bug = Implement(
     mistakes=(
         Mistake(
             lambda Y, truth: (_cancelled_bias(Y, truth), _by_output(Y, truth)[1]),
-            Message("Too high at one input and too low at another still cancel in your bias."),
+            Message("In your bias, misses in opposite directions at two inputs still cancel."),
         ),
         Mistake(
             lambda Y, truth: (_by_output(Y, truth)[0], _wiggle(Y)),
