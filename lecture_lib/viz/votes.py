@@ -18,8 +18,8 @@ class VotePlot:
         self.member, self.vote = (
             Plane(ax, (-1.05, 1.05), levels=(-1, 1), resolution=60) for ax in (left, right)
         )
-        left.set_title(tr("newest member; area shows weight"))
-        right.set_title(tr("vote of all members so far"))
+        left.set_title(tr("newest member"))
+        right.set_title(tr("vote so far"))
         self.sides = d <= 0, d > 0
         self.weighted = [
             left.scatter(

@@ -262,7 +262,7 @@ small_bags = Goal(
         ),
     ),
     drawing=_draw_neighbours,
-    hints=(Message("Watch the committee's bar. The best members are not the best team."),),
+    hints=(Message("Watch the committee's bar, and let the members get worse."),),
 )
 
 TASKS = [best_share, out_of_bag_vote, boosting_round, responsibility_bug, small_bags]
