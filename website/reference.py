@@ -11,6 +11,7 @@ import re
 from collections.abc import Iterator, Mapping
 from functools import cache, cached_property
 from importlib import import_module
+from itertools import pairwise
 from pathlib import Path
 from textwrap import indent
 from types import ModuleType
@@ -48,18 +49,16 @@ def _page(part: ModuleType) -> Iterator[str]:
     yield as_rst(_text(part))
     if not hasattr(part, "__path__"):
         exported = getattr(part, "__all__", _own_names(part))
-        yield from (_entry(part, name) for name in exported)
+        yield from (_entry(part, name, part) for name in exported)
         return
     for _, path, is_package in pkgutil.walk_packages(part.__path__, f"{part.__name__}."):
         if is_package:
             continue
         module = import_module(path)
         homes = {name: _home(name, module, part) for name in _own_names(module)}
-        entries = [_entry(home, name) for name, home in homes.items() if home]
+        entries = [_entry(home, name, module) for name, home in homes.items() if home]
         if entries:
-            yield _heading(
-                path.rpartition(".")[2].strip("_").replace("_", " ").capitalize(), "-"
-            )
+            yield _heading(path.split(".", 2)[2].replace(".", "/") + ".py", "-")
             yield as_rst(_text(module))
             yield from entries
 
@@ -87,16 +86,32 @@ def _own_names(module: ModuleType) -> list[str]:
     for node in _tree(module.__name__).body:
         if isinstance(node, ast.FunctionDef | ast.ClassDef):
             names.append(node.name)
-        elif isinstance(node, ast.Assign | ast.AnnAssign):
-            target = node.targets[0] if isinstance(node, ast.Assign) else node.target
-            names += [each.id for each in ast.walk(target) if isinstance(each, ast.Name)]
+        names += _assigned(node)
     return [name for name in dict.fromkeys(names) if name[0] != "_"]
 
 
-def _entry(home: ModuleType, name: str) -> str:
+def _assigned(node: ast.stmt) -> list[str]:
+    if not isinstance(node, ast.Assign | ast.AnnAssign):
+        return []
+    target = node.targets[0] if isinstance(node, ast.Assign) else node.target
+    return [each.id for each in ast.walk(target) if isinstance(each, ast.Name)]
+
+
+def _notes(scope: ast.Module | ast.ClassDef) -> dict[str, str]:
+    """The docstrings that stand under constants or fields."""
+    notes: dict[str, str] = {}
+    for node, following in pairwise(scope.body):
+        match following:
+            case ast.Expr(ast.Constant(str(text))):
+                notes |= dict.fromkeys(_assigned(node), as_rst(inspect.cleandoc(text)))
+    return notes
+
+
+def _entry(home: ModuleType, name: str, source: ModuleType) -> str:
     thing, place = getattr(home, name), f":module: {home.__name__}"
     if not (_is_ours(thing) and (inspect.isclass(thing) or inspect.isroutine(thing))):
-        return _directive("data", f"{name}\n   {place}", _describe(thing))
+        note = _notes(_tree(source.__name__)).get(name)
+        return _directive("data", f"{name}\n   {place}", note or _describe(thing))
     if inspect.isclass(thing):
         head = f"{name}({_constructor(thing)})\n   {place}"
         return _directive("class", head, as_rst(_text(thing)), *_members(thing))
@@ -105,8 +120,13 @@ def _entry(home: ModuleType, name: str) -> str:
 
 def _members(kind: type) -> Iterator[str]:
     members: dict[str, Any] = {}
+    notes: dict[str, str] = {}
     for base in filter(_is_ours, kind.__mro__):
         members |= {name: each for name, each in vars(base).items() if name not in members}
+        notes = _notes(_definition(base)) | notes
+    for name, note in notes.items():
+        if name[0] != "_":
+            yield _directive("attribute", name, note)
     for name, member in members.items():
         if name[0] == "_" and name not in ("__call__", "__getitem__"):
             continue
@@ -114,7 +134,7 @@ def _members(kind: type) -> Iterator[str]:
             getter = member.fget if isinstance(member, property) else member.func
             yield _directive("property", name, as_rst(_text(getter)))
         elif inspect.isroutine(member) and _is_ours(member) and member.__name__ == name:
-            sort = type(member).__name__ if isinstance(member, classmethod) else "method"
+            sort = "method" if inspect.isfunction(member) else type(member).__name__
             yield _directive(sort, _signature(member), as_rst(_inherited_text(kind, name)))
 
 
