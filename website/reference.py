@@ -22,6 +22,8 @@ from website import ROOT
 from website.docstrings import as_rst
 from website.pages import toctree
 
+_METHODS: dict[type, str] = {classmethod: "classmethod", staticmethod: "staticmethod"}
+
 _INDEX = """# API reference
 
 In a notebook, `name?` shows the same text, and `name??` the code.
@@ -134,7 +136,7 @@ def _members(kind: type) -> Iterator[str]:
             getter = member.fget if isinstance(member, property) else member.func
             yield _directive("property", name, as_rst(_text(getter)))
         elif inspect.isroutine(member) and _is_ours(member) and member.__name__ == name:
-            sort = "method" if inspect.isfunction(member) else type(member).__name__
+            sort = _METHODS.get(type(member), "method")
             yield _directive(sort, _signature(member), as_rst(_inherited_text(kind, name)))
 
 
