@@ -1,12 +1,12 @@
 """Ensembles against scikit-learn's, on the same samples and from the same weights.
 
-python -m benchmarks.ensembles
+python -m benchmarks ensembles
 """
 
 import numpy as np
 from sklearn.ensemble import AdaBoostClassifier, BaggingRegressor
 
-from benchmarks.timing import header, race, row
+from benchmarks.timing import race, row
 from lecture_lib.backprop import Network, Objective, gradient_descent
 from lecture_lib.bias_variance import measure
 from lecture_lib.datasets import PROBLEMS
@@ -68,7 +68,14 @@ def bagging(members, target, repeats=3):
 
     our_time, peer_time, y, (_, peer_y) = race(ours, peer, repeats)
     work = f"Bagging {members} nets 1-20-1, N=100, {EPOCHS} batch steps"
-    row(work, our_time, peer_time, target, f"outputs differ by {abs(y - peer_y).max():.0e}")
+    row(
+        work,
+        our_time,
+        peer_time,
+        target,
+        f"outputs differ by {abs(y - peer_y).max():.0e}",
+        against="BaggingRegressor",
+    )
 
 
 def boosting(N, rounds):
@@ -81,7 +88,13 @@ def boosting(N, rounds):
         repeats=3,
     )
     note = f"test error {np.mean(y != d[N:]):.1%} against {np.mean(peer_y != d[N:]):.1%}"
-    row(f"AdaBoost, {rounds} stumps, 2 inputs, N={N:,}", our_time, peer_time, note=note)
+    row(
+        f"AdaBoost, {rounds} stumps, 2 inputs, N={N:,}",
+        our_time,
+        peer_time,
+        note=note,
+        against="AdaBoostClassifier",
+    )
 
 
 def decomposition(sets):
@@ -101,12 +114,20 @@ def decomposition(sets):
         ).predictions
 
     stack_time, loop_time, Y, loop_Y = race(lambda: run(True), lambda: run(False), repeats=3)
-    note = f"peer is stacked=False; outputs differ by {abs(Y - loop_Y).max():.0e}"
-    row(f"Bias and variance of {sets} such nets, N=30", stack_time, loop_time, note=note)
+    note = f"outputs differ by {abs(Y - loop_Y).max():.0e}"
+    row(
+        f"Bias and variance of {sets} such nets, N=30",
+        stack_time,
+        loop_time,
+        note=note,
+        against="our `stacked=False`",
+    )
 
 
 if __name__ == "__main__":
-    header()
+    bagging(20, target=None)
     bagging(200, target=8)
     boosting(1000, 200)
+    boosting(10_000, 200)
+    decomposition(20)
     decomposition(200)

@@ -1,6 +1,6 @@
 """One training epoch of the modern LeNet on 60,000 images, against eager PyTorch if installed.
 
-python -m benchmarks.lenet
+python -m benchmarks lenet
 
 The images are the bundled digits, twelve times over. Both sides start from the same weights
 and take the same steps of Adam, in batches of 64 and in single precision.
@@ -13,7 +13,7 @@ from importlib.util import find_spec
 import numpy as np
 from threadpoolctl import threadpool_limits
 
-from benchmarks.timing import header, row
+from benchmarks.timing import row
 from lecture_lib.backprop import Monitor, Objective, adam
 from lecture_lib.convnet import Distortion, modern_lenet
 from lecture_lib.datasets import digits, one_hot
@@ -91,17 +91,14 @@ def main():
         rounds = [{name: job() for name, job in jobs.items()} for _ in range(ROUNDS)]
     seconds = {name: statistics.median(each[name][0] for each in rounds) for name in jobs}
 
-    header()
+    work = "LeNet, an epoch of 60,000 images"
     for layout in layouts:
-        note = f"mean loss {rounds[0]['plain'][1]:.4f} against {rounds[0][layout][1]:.4f}"
-        row(f"LeNet epoch, PyTorch in {layout}", seconds["plain"], seconds[layout], 1.5, note)
+        note = f"{layout}; mean loss {rounds[0]['plain'][1]:.4f} against {rounds[0][layout][1]:.4f}"
+        row(work, seconds["plain"], seconds[layout], 1.5, note, against="PyTorch")
     if not layouts:
-        print(
-            f"| LeNet epoch | {1000 * seconds['plain']:,.1f} ms | | | | PyTorch not installed |"
-        )
+        row(work, seconds["plain"], note="PyTorch is not installed")
     for name in ("affine", "affine and elastic"):
-        ratio = seconds[name] / seconds["plain"]
-        print(f"\nWith {name} distortions: {seconds[name]:.2f} s, {ratio:.2f} times as long.")
+        row(f"the same with {name} distortions", seconds[name])
 
 
 if __name__ == "__main__":

@@ -1,59 +1,151 @@
-"""How long each notebook takes to run, and each of its widgets to answer in the kernel.
+"""Every lesson and sheet in real JupyterLab, by the clock and with default threads.
 
-python -m benchmarks.lessons [NN ...]
+python -m benchmarks lessons
+python -m benchmarks.lessons NN ...      only these
+
+A widget's time runs from a key press or click in Chromium until the new picture has loaded.
+Its peer is the same figure and controls under `interact`, shown by the inline backend.
 """
 
-import ast
-import itertools
 import statistics
 import sys
-import time
+import tempfile
+from datetime import datetime
+from pathlib import Path
 
 import nbformat
-from nbclient import NotebookClient
 
-from tests import ROOT
+from benchmarks.timing import duration, row
+from lecture_lib.course.workspace import Workspace
+from tests import ROOT, lab
+
+STOPWATCH = """() => {
+    for (const event of ["keydown", "mouseup"])
+        addEventListener(event, () => { window.began = performance.now() }, true);
+    window.picture = () => new Promise(done => {
+        const limit = setTimeout(() => done(null), 2000);
+        document.addEventListener("load", () => {
+            clearTimeout(limit);
+            done(performance.now() - window.began);
+        }, {capture: true, once: true});
+    });
+}"""
+
+CELLS = """() => jupyterapp.shell.currentWidget.content.widgets
+    .map(cell => cell.model.toJSON()).filter(cell => cell.cell_type == "code")"""
 
 
-def widget_times():
-    """Runs in the kernel: (median, longest) milliseconds for each widget."""
-    from tests.in_kernel import ends, live_explorers
+def show_under_interact(model_id):
+    """Runs in the kernel. The figure is kept between calls, which is generous to `interact`."""
+    from IPython.display import display
+    from ipywidgets import interact
 
-    results = []
-    for explorer in live_explorers():
-        times, start = [], explorer.values
-        for _, (name, control) in itertools.product(range(2), explorer.controls.items()):
-            for value in [*ends(control), start[name]]:
-                if explorer.values[name] != value:
-                    began = time.perf_counter()
-                    explorer.widgets[name].value = value
-                    times.append(1000 * (time.perf_counter() - began))
-        results.append((round(statistics.median(times)), round(max(times))))
-    return results
+    from tests.in_kernel import live_explorers
+
+    (explorer,) = (each for each in live_explorers() if each.box.model_id == model_id)
+    widgets = {name: control.widget() for name, control in explorer.controls.items()}
+
+    def draw(**_):
+        values = {name: explorer.controls[name].read(widgets[name]) for name in widgets}
+        lines = [each for each in explorer.update(**values) if isinstance(each, str)]
+        display(explorer.figure)
+        print(*lines, sep="\n")
+
+    explorer.figure.set_layout_engine("constrained")
+    interact(draw, **widgets)
 
 
-def measure(path):
-    notebook, seconds = nbformat.read(path, 4), []
-    probe = "from benchmarks.lessons import widget_times; widget_times()"
-    notebook.cells.append(nbformat.v4.new_code_cell(probe))
-    client = NotebookClient(
-        notebook,
-        timeout=600,
-        extra_arguments=["--IPKernelApp.log_level=ERROR"],
-        on_cell_execute=lambda **_: seconds.append(-time.perf_counter()),
-        on_cell_executed=lambda **_: seconds.append(seconds.pop() + time.perf_counter()),
+def answers(page, cell):
+    """The seconds that a widget takes, as each of its controls moves in turn."""
+    handles, buttons = cell.locator(".noUi-handle"), cell.locator(".widget-toggle-button")
+    keys = ["Home", "End", "PageDown", "PageDown", "PageDown", "PageUp"]
+    moves = [lambda h=h, key=key: h.press(key) for h in handles.all() for key in keys]
+    moves += [button.click for button in buttons.all()[::-1] * 2]
+    page.wait_for_timeout(300)
+    times = []
+    for move in moves:
+        page.evaluate("() => { window.answer = picture() }")
+        move()
+        if (milliseconds := page.evaluate("answer")) is not None:  # else nothing changed
+            times.append(milliseconds / 1000)
+        lab.wait_for_kernel(page)
+    return times
+
+
+def peer_answers(page, model_id):
+    code = (
+        f"from benchmarks.lessons import show_under_interact; show_under_interact({model_id!r})"
     )
-    client.execute(cwd=str(ROOT))
-    widgets = ast.literal_eval(notebook.cells[-1].outputs[-1].data["text/plain"])
-    answers = ", ".join(f"{median} ({longest})" for median, longest in widgets)
-    name = path.stem if path.parent.name == "notebooks" else f"sheet {path.stem[:2]}"
-    print(f"| {name} | {seconds[0]:.1f} | {sum(seconds[:-1]):.1f} | {answers} |", flush=True)
+    page.evaluate(
+        """([source, id]) => { jupyterapp.shell.currentWidget.content.model.sharedModel
+            .addCell({cell_type: "code", id, source}) }""",
+        [code, model_id],
+    )
+    lab.cell(page, model_id)
+    page.evaluate("async () => { await jupyterapp.commands.execute('notebook:run-cell') }")
+    cell = lab.cell(page, model_id)
+    cell.locator("img").wait_for()
+    return answers(page, cell)
+
+
+def measure(page, name):
+    """Print the notebook's rows, and return (ours, peer, longest) for each of its widgets."""
+    lab.open_notebook(page, name)
+    lab.evaluate(page, f"import sys; sys.path.append({str(ROOT)!r})")
+    lab.run_all(page)
+    cells = page.evaluate(CELLS)
+    spans = [
+        [
+            datetime.fromisoformat(cell["metadata"]["execution"][f"shell.execute_reply{end}"])
+            for end in (".started", "")
+        ]
+        for cell in cells
+    ]
+    first, whole = ((spans[last][1] - spans[0][0]).total_seconds() for last in (0, -1))
+    widgets = []
+    for cell in cells:
+        for data in (output.get("data", {}) for output in cell["outputs"]):
+            view = data.get("application/vnd.jupyter.widget-view+json")
+            if view and "image/png" in data:
+                ours = answers(page, lab.cell(page, cell["id"]))
+                peer = peer_answers(page, view["model_id"])
+                widgets.append((statistics.median(ours), statistics.median(peer), max(ours)))
+    times = ", ".join(f"{1000 * ours:.0f} ({1000 * peer:.0f})" for ours, peer, _ in widgets)
+    title = f"{'Lesson' if name.startswith('notebooks') else 'Sheet'} {Path(name).name[:2]}"
+    row(title, whole, note=f"first cell {first:.1f} s; widgets {times} ms")
+    page.evaluate(
+        """async () => {
+            const panel = jupyterapp.shell.currentWidget;
+            await panel.sessionContext.shutdown();
+            panel.dispose();
+        }"""
+    )
+    return widgets
+
+
+def main(chosen):
+    with tempfile.TemporaryDirectory() as home:
+        workspace = Workspace.at(Path(home, "course"))
+        names = [name for name in workspace.add_missing() if name.endswith(".ipynb")]
+        for path in (workspace.folder / name for name in names):
+            notebook = nbformat.read(path, 4)
+            for cell in notebook.cells:
+                cell.get("outputs", []).clear()
+            nbformat.write(notebook, path)
+        timing = Path(home, "jupyterlab_settings/@jupyterlab/notebook-extension")
+        timing.mkdir(parents=True)
+        (timing / "tracker.jupyterlab-settings").write_text('{"recordTiming": true}', "utf-8")
+        with lab.started_course(workspace.folder) as page:
+            page.evaluate(STOPWATCH)
+            wanted = [name for name in names if Path(name).name.startswith(chosen or "")]
+            widgets = [each for name in wanted for each in measure(page, name)]
+    ours, peer, longest = zip(*widgets, strict=True)
+    note = (
+        f"slowest widget {duration(max(ours))}; longest single answer {duration(max(longest))}"
+    )
+    medians = statistics.median(ours), statistics.median(peer)
+    row(f"The median of {len(widgets)} widgets", *medians, 3, note, against="`interact`")
 
 
 if __name__ == "__main__":
-    print("| Notebook | First cell, s | All cells, s | Widgets: median (longest), ms |")
-    print("|---|---|---|---|")
-    paths = [*ROOT.glob("notebooks/*.ipynb"), *ROOT.glob("solutions/*/*.ipynb")]
-    for path in sorted(paths, key=lambda path: path.name):
-        if path.name.startswith(tuple(sys.argv[1:]) or ""):
-            measure(path)
+    main(tuple(sys.argv[1:]))

@@ -1,9 +1,8 @@
 """The LS-SVM against KernelRidge, GridSearchCV and Nystroem with Ridge.
 
-python -m benchmarks.lssvm [fit] [predict] [tune] [fixed]
+python -m benchmarks lssvm
 """
 
-import sys
 import tracemalloc
 
 import numpy as np
@@ -12,17 +11,17 @@ from sklearn.kernel_ridge import KernelRidge
 from sklearn.linear_model import Ridge
 from sklearn.model_selection import GridSearchCV
 
-from benchmarks.timing import header, race, row
+from benchmarks.timing import race, row
 from lecture_lib import lssvm
 from lecture_lib.datasets import PROBLEMS
 
 SIGMA, GAMMA = 2.0, 10.0
 
 
-def data(N, inputs=8):
+def data(N):
     """Training inputs and targets, and 2,000 more of each to test on."""
     rng, problem = np.random.default_rng(0), PROBLEMS["eight_inputs"]
-    X = rng.uniform(-1, 1, (N + 2000, inputs))
+    X = rng.uniform(-1, 1, (N + 2000, 8))
     d = problem.function(X) + problem.noise * rng.normal(size=len(X))
     return X[:N], d[:N], X[N:], d[N:]
 
@@ -36,26 +35,32 @@ def kernel_ridge():
     return KernelRidge(kernel="rbf", gamma=SIGMA**-2, alpha=1 / GAMMA)
 
 
-def fit(N, target, repeats, inputs=8):
-    X, d, X_test, d_test = data(N, inputs)
+def fit(N, target, repeats):
+    X, d, X_test, d_test = data(N)
     *times, model, peer = race(
         lambda: lssvm.fit(X, d, lssvm.RBF(SIGMA), GAMMA),
         lambda: kernel_ridge().fit(X, d),
         repeats,
     )
     note = errors(model(X_test), peer.predict(X_test), d_test)
-    row(f"LS-SVM fit, {inputs}-D, N={N:,}", *times, target, note)
+    row(f"LS-SVM fit, 8-D, N={N:,}", *times, target, note, against="KernelRidge")
 
 
 def predict(N, target):
     X, d, X_test, d_test = data(N)
     model, peer = lssvm.fit(X, d, lssvm.RBF(SIGMA), GAMMA), kernel_ridge().fit(X, d)
     *times, y, peer_y = race(lambda: model(X_test), lambda: peer.predict(X_test), 15)
-    row(f"LS-SVM predict 2,000 points, N={N:,}", *times, target, errors(y, peer_y, d_test))
+    row(
+        f"LS-SVM predict 2,000 points, N={N:,}",
+        *times,
+        target,
+        errors(y, peer_y, d_test),
+        against="KernelRidge",
+    )
 
 
-def tune(N, target, repeats, inputs=8):
-    X, d, X_test, d_test = data(N, inputs)
+def tune(N, target, repeats):
+    X, d, X_test, d_test = data(N)
     sigmas, gammas = np.geomspace(1, 8, 5), np.geomspace(0.1, 1e4, 20)
     search = GridSearchCV(
         kernel_ridge(),
@@ -68,12 +73,12 @@ def tune(N, target, repeats, inputs=8):
         lambda: search.fit(X, d).predict(X_test),
         repeats,
     )
-    work = f"LS-SVM tuning, 5 σ × 20 γ, {inputs}-D, N={N:,}"
-    row(work, *times, target, errors(y, peer_y, d_test))
+    work = f"LS-SVM tuning, 5 σ × 20 γ, 8-D, N={N:,}"
+    row(work, *times, target, errors(y, peer_y, d_test), against="GridSearchCV")
 
 
-def fixed_size(N, m, target, inputs=8, sigma=SIGMA):
-    X, d, X_test, _ = data(N, inputs)
+def fixed_size(N, m, target, sigma=SIGMA):
+    X, d, X_test, _ = data(N)
 
     def ours():
         return lssvm.fit_fixed_size(X, d, lssvm.RBF(sigma), GAMMA, prototypes=m, rng=0)
@@ -90,27 +95,20 @@ def fixed_size(N, m, target, inputs=8, sigma=SIGMA):
     *times, model, (features, ridge) = race(ours, peer, 3)
     gap = abs(model(X_test) - ridge.predict(features.transform(X_test))).max()
     note = f"{megabytes:.0f} MB{' (over 50)' * (megabytes >= 50)}; outputs differ by {gap:.0e}"
-    work = f"Fixed-size LS-SVM, {inputs}-D, N={N:,}, {m} prototypes, σ={sigma:g}"
-    row(work, *times, target, note)
+    work = f"Fixed-size LS-SVM, 8-D, N={N:,}, {m} prototypes, σ={sigma:g}"
+    row(work, *times, target, note, against="Nystroem, Ridge")
 
 
 if __name__ == "__main__":
-    chosen = sys.argv[1:] or ["fit", "predict", "tune", "fixed"]
-    header()
-    if "fit" in chosen:
-        fit(200, 3, 31)
-        fit(2000, 2, 9)
-        fit(5000, 1.3, 3)
-        fit(3100, None, 3, inputs=30)
-    if "predict" in chosen:
-        predict(2000, 1.8)
-        predict(5000, 1.8)
-    if "tune" in chosen:
-        tune(200, 50, 3)
-        tune(1000, 8, 3)
-        tune(2000, 7, 1)
-        tune(650, None, 1, inputs=30)
-    if "fixed" in chosen:
-        fixed_size(200_000, 500, 3)
-        fixed_size(200_000, 500, None, sigma=8)  # ill-conditioned, so it takes the slower route
-        fixed_size(70_000, 800, None, inputs=30, sigma=4)
+    fit(200, 3, 101)
+    fit(2000, 2, 9)
+    fit(5000, 1.3, 3)
+    predict(200, None)
+    predict(2000, 1.8)
+    predict(5000, 1.8)
+    tune(200, 50, 3)
+    tune(1000, 8, 3)
+    tune(2000, 7, 1)
+    fixed_size(20_000, 500, None)
+    fixed_size(200_000, 500, 3)
+    fixed_size(200_000, 500, None, sigma=8)  # ill-conditioned, so it takes the slower route

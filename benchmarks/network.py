@@ -1,29 +1,33 @@
 """Gradient descent against MLPRegressor, from the same weights to the same weights.
 
-python -m benchmarks.network
+python -m benchmarks network
 """
+
+from importlib.util import find_spec
 
 import numpy as np
 
-from benchmarks.timing import header, race, row
+from benchmarks.timing import race, row
 from lecture_lib.backprop import Network, Objective, gradient_descent
 from tests.peers import flat_weights, mlp
 
+RATE, MOMENTUM = 0.002, 0.9
 rng = np.random.default_rng(0)
 
 
-def descent(work, sizes, N, epochs, batch, target, stack=None, dtype=float, repeats=7):
+def descent(
+    work, sizes, N, epochs, batch, target, *, stack=None, dtype=float, repeats=7, torch=False
+):
     members = () if stack is None else (stack,)
     X = rng.uniform(-1, 1, (*members, N, sizes[0])).astype(dtype)
     D = np.sin(3 * X[..., : sizes[-1]])
     start = Network.random(sizes, rng, stack=stack, dtype=dtype)
-    rate, momentum = 0.002, 0.9
 
     def ours():
         return gradient_descent(
             Objective(start, X, D),
-            rate=rate,
-            momentum=momentum,
+            rate=RATE,
+            momentum=MOMENTUM,
             epochs=epochs,
             batch_size=batch,
             shuffle=False,
@@ -32,8 +36,8 @@ def descent(work, sizes, N, epochs, batch, target, stack=None, dtype=float, repe
     def one_peer(network, X, D):
         peer = mlp(
             network,
-            learning_rate_init=rate,
-            momentum=momentum,
+            learning_rate_init=RATE,
+            momentum=MOMENTUM,
             max_iter=epochs,
             batch_size=batch or N,
         )
@@ -44,25 +48,103 @@ def descent(work, sizes, N, epochs, batch, target, stack=None, dtype=float, repe
             return one_peer(start, X, D)
         return np.array([one_peer(start[s], X[s], D[s]) for s in range(stack)])
 
-    our_time, peer_time, w, peer_w = race(ours, peer, repeats)
-    row(work, our_time, peer_time, target, f"weights differ by {abs(w - peer_w).max():.0e}")
+    *times, w, peer_w = race(ours, peer, repeats)
+    note = f"weights differ by {abs(w - peer_w).max():.0e}"
+    row(work, *times, target, note, against="MLPRegressor")
+    if torch:
+        *times, w, peer_w = race(ours, lambda: in_torch(start, X, D, epochs, batch or N), 3)
+        row(
+            "the same",
+            *times,
+            None,
+            f"weights differ by {abs(w - peer_w).max():.0e}",
+            against="PyTorch",
+        )
+
+
+def in_torch(start, X, D, epochs, batch):
+    """The same steps in eager PyTorch. A stack is one batched product, as under vmap."""
+    import torch
+
+    torch.set_num_threads(1)
+    layers = [[torch.tensor(a, requires_grad=True) for a in layer] for layer in start.layers]
+    parameters = [each for layer in layers for each in layer]
+    optimiser = torch.optim.SGD(parameters, RATE, MOMENTUM)
+    batches = [*zip(*(torch.from_numpy(a).split(batch, -2) for a in (X, D)), strict=True)]
+    for y, d in batches * epochs:
+        optimiser.zero_grad()
+        for depth, (W, b) in enumerate(layers):
+            y = (torch.tanh(y) if depth else y) @ W + b.unsqueeze(-2)
+        ((y - d).square().sum() / (2 * d.shape[-2])).backward()
+        optimiser.step()
+    return torch.cat([p.detach().reshape(*start.stack, -1) for p in parameters], -1).numpy()
 
 
 if __name__ == "__main__":
-    header()
-    descent("1-20-1, N=100, 2,000 batch steps", [1, 20, 1], 100, 2000, None, 2.5)
-    descent("1-20-1, N=100, 2,000 online steps", [1, 20, 1], 100, 20, 1, 2.5)
-    descent("200 such nets, 200 batch steps", [1, 20, 1], 100, 200, None, 8, 200, repeats=3)
-    descent("8-40-1, N=4,096, 100 batch steps", [8, 40, 1], 4096, 100, None, 1.6)
-    descent("8-40-1, N=200,000, 5 batch steps", [8, 40, 1], 200_000, 5, None, None, repeats=3)
-    descent("5-30-30-3, N=3,000, 10 epochs of 32", [5, 30, 30, 3], 3000, 10, 32, None)
+    torch = find_spec("torch") is not None
+    small, medium, wide = [1, 20, 1], [8, 40, 1], [784, 300, 10]
     descent(
-        "784-300-10, float32, 200 steps of 128",
-        [784, 300, 10],
+        "Descent, 1-20-1, N=100, 2,000 batch steps", small, 100, 2000, None, 2.5, torch=torch
+    )
+    descent("Descent, 1-20-1, N=1,000, 2,000 batch steps", small, 1000, 2000, None, None)
+    descent("Descent, 1-20-1, N=100, 2,000 online steps", small, 100, 20, 1, 2.5, torch=torch)
+    descent(
+        "Descent, 1-20-1, N=1,000, 20,000 online steps", small, 1000, 20, 1, None, repeats=3
+    )
+    descent(
+        "Descent, 8-40-1, N=4,096, 100 batch steps",
+        medium,
+        4096,
+        100,
+        None,
+        1.6,
+        repeats=15,
+        torch=torch,
+    )
+    descent(
+        "Descent, 8-40-1, N=40,960, 100 batch steps", medium, 40_960, 100, None, None, repeats=3
+    )
+    descent(
+        "Descent, 784-300-10, float32, 200 steps of 128",
+        wide,
         2560,
         10,
         128,
         1.1,
-        None,
-        "f4",
+        dtype="f4",
+        repeats=15,
+        torch=torch,
     )
+    descent(
+        "Descent, 784-300-10, float32, 2,000 steps of 128",
+        wide,
+        25_600,
+        10,
+        128,
+        None,
+        dtype="f4",
+        repeats=3,
+    )
+    stack = {"stack": 200, "repeats": 3}
+    descent(
+        "200 nets 1-20-1, N=100, 200 batch steps",
+        small,
+        100,
+        200,
+        None,
+        8,
+        **stack,
+        torch=torch,
+    )
+    descent(
+        "200 such nets in float32",
+        small,
+        100,
+        200,
+        None,
+        None,
+        **stack,
+        dtype="f4",
+        torch=torch,
+    )
+    descent("200 such nets, 1,000 online steps", small, 100, 10, 1, 80, stack=200, repeats=1)

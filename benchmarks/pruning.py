@@ -1,20 +1,18 @@
 """Optimal Brain Surgeon with one inversion, against an inversion for every deletion.
 
-python -m benchmarks.pruning
+python -m benchmarks pruning
 """
 
 import numpy as np
 
-from benchmarks.timing import header, race, row
+from benchmarks.timing import race, row
 from lecture_lib import pruning
 from lecture_lib.backprop import Network, Objective
-
-DELETIONS = 500
 
 
 def invert_each_time(w, H):
     w, left, order = w.copy(), np.arange(len(w)), []
-    for _ in range(DELETIONS):
+    for _ in range(len(w) // 2):
         G = pruning.inverse(H[np.ix_(left, left)])
         q = np.argmin(w[left] ** 2 / np.diag(G))
         w[left] -= w[left[q]] / G[q, q] * G[q]
@@ -23,20 +21,27 @@ def invert_each_time(w, H):
     return w, order
 
 
-def main():
+def surgeon(sizes, target):
     rng = np.random.default_rng(0)
-    network, X = Network.random([25, 37, 1], rng), rng.normal(size=(3000, 25))
+    network, X = Network.random(sizes, rng), rng.normal(size=(3000, sizes[0]))
     w, H = network.weights, pruning.curvature(Objective(network, X, network(X)))
     ours, peer, deletion, (expected, order) = race(
-        lambda: pruning.surgeon(w, pruning.inverse(H), DELETIONS),
+        lambda: pruning.surgeon(w, pruning.inverse(H), len(w) // 2),
         lambda: invert_each_time(w, H),
-        repeats=3,
+        repeats=1 if target else 7,
     )
     assert deletion.deleted.tolist() == order
     note = f"same order; weights within {np.abs(deletion.weights - expected).max():.0e}"
-    header()
-    row(f"{DELETIONS} deletions from {len(w):,} weights", ours, peer, 50, note)
+    row(
+        f"Optimal Brain Surgeon, half of {len(w):,} weights",
+        ours,
+        peer,
+        target,
+        note,
+        against="an inverse for each",
+    )
 
 
 if __name__ == "__main__":
-    main()
+    surgeon([9, 9, 1], None)
+    surgeon([25, 37, 1], 50)

@@ -6,17 +6,18 @@ import time
 import warnings
 
 import numpy as np
-import scipy
+import scipy.linalg
 import sklearn
 from sklearn.exceptions import ConvergenceWarning
-from threadpoolctl import threadpool_info, threadpool_limits
+from threadpoolctl import ThreadpoolController, threadpool_info
 
 warnings.simplefilter("ignore", ConvergenceWarning)
+_POOLS = ThreadpoolController()  # found once: the search would empty the caches before each job
 
 
 def timed(job):
     """(seconds of processor time, result) for one call on one thread."""
-    with threadpool_limits(1):
+    with _POOLS.limit(limits=1):
         start = time.process_time()
         result = job()
         return time.process_time() - start, result
@@ -36,17 +37,20 @@ def header():
     print(
         f"Python {platform.python_version()}, NumPy {np.__version__}, "
         f"SciPy {scipy.__version__}, scikit-learn {sklearn.__version__}, "
-        f"BLAS kernel {'/'.join(kernels)}, one thread\n"
+        f"BLAS kernel {'/'.join(kernels)}\n"
     )
-    print("| Work | Ours | Peer | Ratio | Target | Note |\n|---|---|---|---|---|---|")
+    print("| Work | Ours | Peer | Its time | Ratio | Target | Note |", flush=True)
+    print("|---" * 7 + "|", flush=True)
 
 
-def row(work, ours, peer, target=None, note=""):
-    goal = (
-        "" if target is None else f"{target:g}" + (" (missed)" if peer / ours < target else "")
-    )
-    print(
-        f"| {work} | {1000 * ours:,.1f} ms | {1000 * peer:,.1f} ms | {peer / ours:.1f} "
-        f"| {goal} | {note} |",
-        flush=True,
-    )
+def duration(seconds):
+    if seconds >= 1:
+        return f"{seconds:.3g} s"
+    return f"{1000 * seconds:.3g} ms" if seconds < 0.1 else f"{1000 * seconds:.0f} ms"
+
+
+def row(work, ours, peer=None, target=None, note="", *, against=""):
+    """One line of the table. `ours` and `peer` are seconds; `against` names the peer."""
+    times = ["", ""] if peer is None else [duration(peer), f"{peer / ours:.1f}"]
+    goal = f"{target:g}{' (missed)' * bool(peer / ours < target)}" if target else ""
+    print("|", " | ".join([work, duration(ours), against, *times, goal, note]), "|", flush=True)

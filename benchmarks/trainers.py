@@ -1,6 +1,6 @@
 """Time to reach a test MSE of 1e-4, against scikit-learn's solvers from the same weights.
 
-python -m benchmarks.trainers
+python -m benchmarks trainers
 
 Targets are noise-free, with unit variance. Testing is left out of the clock. A row is the seed
 with the median ratio of five. Adam gets as long as scikit-learn's L-BFGS took.
@@ -10,7 +10,7 @@ import time
 
 import numpy as np
 
-from benchmarks.timing import header, row, timed
+from benchmarks.timing import row, timed
 from lecture_lib.backprop import Monitor, Network, Objective, lbfgs, levenberg_marquardt
 from lecture_lib.datasets import PROBLEMS
 from tests.peers import flat_weights, mlp
@@ -80,7 +80,6 @@ def one_seed(problem, sizes, N, seed):
 
 
 if __name__ == "__main__":
-    header()
     for name, sizes, N, target in [
         ("surface", [2, 20, 1], 500, 20),
         ("eight_inputs", [8, 30, 1], 2000, 4),
@@ -91,11 +90,12 @@ if __name__ == "__main__":
         ):
             ratios = runs[:, 2] / runs[:, column]
             middle = runs[np.argsort(ratios)[2]]
-            work = f"{trainer}, {'-'.join(map(str, sizes))}, N={N:,}"
+            work = f"{trainer} to MSE 0.0001, {'-'.join(map(str, sizes))}, N={N:,}"
             row(
                 work,
                 middle[column],
                 middle[2],
                 goal,
                 f"seeds: {ratios.min():.1f} to {ratios.max():.1f}",
+                against="MLPRegressor",
             )
