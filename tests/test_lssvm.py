@@ -341,7 +341,7 @@ def test_tuning_passes_over_an_unusable_gamma_unless_it_might_have_won(X, D, met
         (lambda: fit([0, 1], [0, 1, 2], RBF(1), 1), "one row per sample"),
         (lambda: fit([0, 1], [0, 1e200], RBF(1), 1), "Standardise the targets"),
         (lambda: fit([0, 1e200], [0, 1], Polynomial(3), 1), "Standardise the inputs"),
-        (lambda: fit([0, 1], [0, 1], RBF(1), 1)([[0, 1]]), "columns"),
+        (lambda: fit([0, 1], [0, 1], RBF(1), 1)([[0, 1]]), "2 column"),
         (lambda: fit([0, 1], [0, 1], Polynomial(3), 1)([1e200]), "overflow"),
         (lambda: tune([0], [0]), "1 sample"),
         (lambda: tune([0, 1], [0, 1], []), "empty"),

@@ -101,18 +101,21 @@ def lbfgs(objective: Objective, *, iterations: int, monitor: Monitor | None = No
     if objective.network.stack:
         return one_by_one(lbfgs, objective, iterations=iterations, monitor=monitor)
     w, kink, passes = objective.network.weights, objective.kink, 0
+    gradient = w  # SciPy asks for it straight after each value, which has found it already
 
     def weights(z: Array) -> Array:
         return z if kink is None else z[: len(w)] - z[len(w) :]
 
-    def value_and_gradient(z: Array) -> tuple[float, Array]:
-        nonlocal passes
+    def value(z: Array) -> float:
+        nonlocal gradient, passes
         passes += 1
         error, g = objective.evaluate(weights(z))
         if kink is None:
-            return error, g.astype(float)
+            gradient = g.astype(float)
+            return error
+        gradient = np.concatenate([kink + g, kink - g])
         overlap = np.minimum(z[: len(w)], z[len(w) :])  # u + v − |w| is twice this
-        return error + 2 * kink @ overlap, np.concatenate([kink + g, kink - g])
+        return error + 2 * kink @ overlap
 
     def report(intermediate_result: Any) -> None:
         nonlocal w, passes
@@ -124,9 +127,9 @@ def lbfgs(objective: Objective, *, iterations: int, monitor: Monitor | None = No
     with scipy_on_one_thread(), monitored(objective, iterations, monitor) as run:
         if run.report(w, objective.measure(w)):
             scipy.optimize.minimize(
-                value_and_gradient,
+                value,
                 w.astype(float) if kink is None else np.maximum(np.r_[w, -w], 0, dtype=float),
-                jac=True,
+                jac=lambda _: gradient,
                 method="L-BFGS-B",
                 bounds=None if kink is None else scipy.optimize.Bounds(0, np.inf),
                 callback=report,

@@ -25,7 +25,11 @@ def fit(X: ArrayLike, D: ArrayLike, kernel: Kernel, gamma: float) -> LSSVM:
 
     It takes time in proportion to N³ and memory to N².
     """
-    X, D = examples(X, D)
+    return _solve(*examples(X, D), kernel, gamma)[0]
+
+
+def _solve(X: Array, D: Array, kernel: Kernel, gamma: float) -> tuple[LSSVM, Array, Array]:
+    """The model, u, and the Cholesky factor L of M, whose upper triangle is rubbish."""
     N = len(X)
     fits_in_memory(
         8 * N * N,
@@ -42,15 +46,21 @@ def fit(X: ArrayLike, D: ArrayLike, kernel: Kernel, gamma: float) -> LSSVM:
     solved = scipy.linalg.cho_solve(factor, sides, check_finite=False)
     u, v = solved[:, 0], solved[:, 1:].reshape(D.shape)
     b = v.sum(axis=0) / u.sum()
-    return LSSVM(kernel, gamma, X.copy(), v - np.multiply.outer(u, b), b + mean)
+    return LSSVM(kernel, gamma, X.copy(), v - np.multiply.outer(u, b), b + mean), u, factor[0]
 
 
 def leave_one_out(X: ArrayLike, D: ArrayLike, kernel: Kernel, gamma: float) -> Array:
-    """For each example, the output of the model fitted to all the others. Shaped like D."""
+    """For each example, the output of the model fitted to all the others. Shaped like D.
+
+    Its error is −αₙ / cₙ, where cₙ = (M⁻¹)ₙₙ − uₙ² / Σu is on the diagonal of the whole
+    system's inverse. The second term is there because the bias is refitted too.
+    """
     X, D = examples(X, D, at_least=2)
     room_for_leave_one_out(len(X))
-    gammas = np.array([usable_gamma(gamma, kernel, X)])
-    return D + np.hstack(list(held_out_errors(X, D, kernel, gammas))).reshape(D.shape)
+    model, u, L = _solve(X, D, kernel, gamma)
+    M_inverse, _ = scipy.linalg.lapack.dpotri(L, lower=True, overwrite_c=True)
+    c = M_inverse.diagonal() - u * (u / u.sum())
+    return D - (model.alpha.T / c).T
 
 
 def room_for_leave_one_out(N: int) -> None:
@@ -65,8 +75,7 @@ def room_for_leave_one_out(N: int) -> None:
 def held_out_errors(X: Array, D: Array, kernel: Kernel, gammas: Array) -> Iterator[Array]:
     """For each output, the leave-one-out errors y − d: a row per example, a column per γ.
 
-    The error is −αₙ / cₙ, where cₙ = (M⁻¹)ₙₙ − uₙ² / Σu is on the diagonal of the whole
-    system's inverse. The second term is there because the bias is refitted too.
+    They are the −αₙ / cₙ of `leave_one_out`, but found by a route that suits a search.
     With K = V Λ Vᵀ we have M⁻¹ = V (Λ + I/γ)⁻¹ Vᵀ, so one decomposition serves every γ.
     """
     eigenvalues, V = np.linalg.eigh(kernel(X, X))

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike
 
-from lecture_lib._arrays import Array, matrix
+from lecture_lib._arrays import Array, inputs
 from lecture_lib.lssvm.kernels import Kernel
 
 _BLOCK = 2**17  # a megabyte of kernel values, which stays in the processor's cache
@@ -24,12 +24,7 @@ class LSSVM:
     b: Array
 
     def __call__(self, X: ArrayLike) -> Array:
-        X = matrix(X, "X")
-        if X.shape[1] != self.centres.shape[1]:
-            raise ValueError(
-                f"X has {X.shape[1]} columns, but the model has {self.centres.shape[1]} inputs. "
-                "Give one row per sample."
-            )
+        X = inputs(X, self.centres.shape[1])
         with np.errstate(over="ignore", invalid="ignore"):
             blocks = self.kernel.in_blocks(X, self.centres, _BLOCK)
             Y = np.concatenate([K @ self.alpha for _, K in blocks]) + self.b
