@@ -2,6 +2,7 @@
 
 import json
 import os
+import sysconfig
 from collections.abc import Sequence
 from importlib.metadata import entry_points
 from pathlib import Path
@@ -38,5 +39,10 @@ def open_lab(folder: Path, language: str, options: Sequence[str] = ()) -> None:
         ]
         if hasattr(os, "geteuid") and os.geteuid() == 0:
             settings.append("--allow-root")
+        # Even if this environment is not active, its kernel and its commands must come first.
+        os.environ.setdefault("JUPYTER_PREFER_ENV_PATH", "1")
+        os.environ["PATH"] = os.pathsep.join(
+            [sysconfig.get_path("scripts"), *os.get_exec_path()]
+        )
         os.chdir(folder)
         LabApp.launch_instance(argv=[*settings, *options])
