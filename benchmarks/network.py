@@ -16,7 +16,7 @@ rng = np.random.default_rng(0)
 
 
 def descent(
-    work, sizes, N, epochs, batch, target, *, stack=None, dtype=float, repeats=7, torch=False
+    against, work, sizes, N, epochs, batch, target=None, stack=None, dtype=float, repeats=5
 ):
     members = () if stack is None else (stack,)
     X = rng.uniform(-1, 1, (*members, N, sizes[0])).astype(dtype)
@@ -48,18 +48,10 @@ def descent(
             return one_peer(start, X, D)
         return np.array([one_peer(start[s], X[s], D[s]) for s in range(stack)])
 
+    if against == "PyTorch":
+        peer, target, repeats = lambda: in_torch(start, X, D, epochs, batch or N), None, 3
     *times, w, peer_w = race(ours, peer, repeats)
-    note = f"weights differ by {abs(w - peer_w).max():.0e}"
-    row(work, *times, target, note, against="MLPRegressor")
-    if torch:
-        *times, w, peer_w = race(ours, lambda: in_torch(start, X, D, epochs, batch or N), 3)
-        row(
-            "the same",
-            *times,
-            None,
-            f"weights differ by {abs(w - peer_w).max():.0e}",
-            against="PyTorch",
-        )
+    row(work, *times, target, f"weights differ by {abs(w - peer_w).max():.0e}", against=against)
 
 
 def in_torch(start, X, D, epochs, batch):
@@ -80,71 +72,28 @@ def in_torch(start, X, D, epochs, batch):
     return torch.cat([p.detach().reshape(*start.stack, -1) for p in parameters], -1).numpy()
 
 
+SMALL, MEDIUM, WIDE = [1, 20, 1], [8, 40, 1], [784, 300, 10]
+
+# work, sizes, N, epochs, batch, target, stack, dtype, repeats
+USUAL = [
+    ("Descent, 1-20-1, N=100, 2,000 batch steps", SMALL, 100, 2000, None, 2.5),
+    ("Descent, 1-20-1, N=100, 2,000 online steps", SMALL, 100, 20, 1, 2.5),
+    ("Descent, 8-40-1, N=4,096, 100 batch steps", MEDIUM, 4096, 100, None, 1.6),
+    ("Descent, 784-300-10, float32, 200 steps", WIDE, 2560, 10, 128, 1.1, None, "f4", 21),
+    ("200 nets 1-20-1, N=100, 200 batch steps", SMALL, 100, 200, None, 8, 200, float, 3),
+    ("200 such nets in float32", SMALL, 100, 200, None, None, 200, "f4", 3),
+]
+LARGER = [
+    ("200 such nets, 1,000 online steps", SMALL, 100, 10, 1, 80, 200, float, 1),
+    ("Descent, 1-20-1, N=1,000, 2,000 batch steps", SMALL, 1000, 2000, None),
+    ("Descent, 1-20-1, N=1,000, 20,000 online steps", SMALL, 1000, 20, 1),
+    ("Descent, 8-40-1, N=40,960, 100 batch steps", MEDIUM, 40_960, 100, None),
+    ("Descent, 784-300-10, float32, 2,000 steps", WIDE, 25_600, 10, 128, None, None, "f4"),
+]
+
 if __name__ == "__main__":
-    torch = find_spec("torch") is not None
-    small, medium, wide = [1, 20, 1], [8, 40, 1], [784, 300, 10]
-    descent(
-        "Descent, 1-20-1, N=100, 2,000 batch steps", small, 100, 2000, None, 2.5, torch=torch
-    )
-    descent("Descent, 1-20-1, N=1,000, 2,000 batch steps", small, 1000, 2000, None, None)
-    descent("Descent, 1-20-1, N=100, 2,000 online steps", small, 100, 20, 1, 2.5, torch=torch)
-    descent(
-        "Descent, 1-20-1, N=1,000, 20,000 online steps", small, 1000, 20, 1, None, repeats=3
-    )
-    descent(
-        "Descent, 8-40-1, N=4,096, 100 batch steps",
-        medium,
-        4096,
-        100,
-        None,
-        1.6,
-        repeats=15,
-        torch=torch,
-    )
-    descent(
-        "Descent, 8-40-1, N=40,960, 100 batch steps", medium, 40_960, 100, None, None, repeats=3
-    )
-    descent(
-        "Descent, 784-300-10, float32, 200 steps of 128",
-        wide,
-        2560,
-        10,
-        128,
-        1.1,
-        dtype="f4",
-        repeats=15,
-        torch=torch,
-    )
-    descent(
-        "Descent, 784-300-10, float32, 2,000 steps of 128",
-        wide,
-        25_600,
-        10,
-        128,
-        None,
-        dtype="f4",
-        repeats=3,
-    )
-    stack = {"stack": 200, "repeats": 3}
-    descent(
-        "200 nets 1-20-1, N=100, 200 batch steps",
-        small,
-        100,
-        200,
-        None,
-        8,
-        **stack,
-        torch=torch,
-    )
-    descent(
-        "200 such nets in float32",
-        small,
-        100,
-        200,
-        None,
-        None,
-        **stack,
-        dtype="f4",
-        torch=torch,
-    )
-    descent("200 such nets, 1,000 online steps", small, 100, 10, 1, 80, stack=200, repeats=1)
+    for case in USUAL + LARGER:
+        descent("MLPRegressor", *case)
+    if find_spec("torch"):  # last, since loading it changes how memory is handed out
+        for case in USUAL:
+            descent("PyTorch", *case)

@@ -51,6 +51,6 @@ def duration(seconds):
 
 def row(work, ours, peer=None, target=None, note="", *, against=""):
     """One line of the table. `ours` and `peer` are seconds; `against` names the peer."""
-    times = ["", ""] if peer is None else [duration(peer), f"{peer / ours:.1f}"]
+    times = ["", ""] if peer is None else [duration(peer), f"{peer / ours:.3g}"]
     goal = f"{target:g}{' (missed)' * bool(peer / ours < target)}" if target else ""
     print("|", " | ".join([work, duration(ours), against, *times, goal, note]), "|", flush=True)

@@ -16,11 +16,12 @@ MEMORY_LIMIT = 2 * 2**30
 def finite(values: ArrayLike, name: str, dtype: DTypeLike = float) -> Array:
     """`values` as a non-empty array of finite floats, copied only if it must be."""
     try:
-        with np.errstate(over="ignore"):
-            array = np.asarray(values)
-            if np.iscomplexobj(array):
-                raise TypeError("complex numbers are not supported")
-            array = array.astype(dtype, copy=False)
+        array = np.asarray(values)
+        if array.dtype.kind == "c":
+            raise TypeError("complex numbers are not supported")
+        if array.dtype != dtype:
+            with np.errstate(over="ignore"):
+                array = array.astype(dtype)
     except (TypeError, ValueError) as error:
         raise ValueError(f"{name} must be a rectangular array of numbers: {error}") from None
     if array.size == 0:
@@ -83,7 +84,7 @@ def whole(value: int, name: str, minimum: int = 1) -> int:
 def positive(values: ArrayLike, name: str, *, or_zero: bool = False) -> Array:
     """A number above zero, or an array of them."""
     array = finite(values, name)
-    if np.any(array < 0 if or_zero else array <= 0):
+    if array.min() < 0 if or_zero else array.min() <= 0:
         bound = "zero or more" if or_zero else "above zero"
         raise ValueError(f"{name} must be {bound}, not {array.min():g}.")
     return array

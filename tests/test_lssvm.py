@@ -367,3 +367,12 @@ def test_a_fit_across_several_tiles_meets_the_optimality_conditions(kernel, rng)
     X, d = rng.normal(size=(600, 3)), rng.normal(size=600)
     model = fit(X, d, kernel, 5)
     np.testing.assert_allclose(model.alpha, 5 * (d - model(X)), atol=1e-7)
+
+
+def test_a_function_that_is_no_kernel_is_refused():
+    class Negative(Linear):
+        def units(self, centres):
+            return lambda X: -X @ centres.T
+
+    with pytest.raises(ValueError, match="not positive definite"):
+        fit([1, 2, 3], [0, 1, 0], Negative(), 10)

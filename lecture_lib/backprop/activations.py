@@ -7,9 +7,9 @@ into arrays made beforehand.
 from abc import ABC, abstractmethod
 
 import numpy as np
-from numpy.typing import ArrayLike
+from numpy.typing import Array, one_ofLike
 
-from lecture_lib._arrays import Array
+from lecture_lib._arrays import Array, one_of
 from lecture_lib.backprop._buffers import HALF, ONE, ZERO
 
 
@@ -111,6 +111,5 @@ def activation(choice: str | Activation) -> Activation:
     """The activation with this name."""
     if isinstance(choice, Activation):
         return choice
-    if choice not in _BY_NAME:
-        raise ValueError(f"Unknown activation {choice!r}. Choose from {', '.join(_BY_NAME)}.")
+    one_of(choice, "activation", _BY_NAME)
     return _BY_NAME[choice]

@@ -51,8 +51,8 @@ def gradient_descent(
     def step(w: Array, gradient: Array) -> None:
         nonlocal velocity
         eta = next(rates)
-        velocity *= mu
         gradient *= eta
+        velocity *= mu
         velocity -= gradient
         w += velocity
         if objective.kink is not None:
@@ -125,9 +125,11 @@ def descend(
         shuffler = generator(rng, "Shuffling the samples") if shuffle and size < N else None
         noise = generator(rng, "augment") if augment else None
         alter = (lambda X: augment(X, noise)) if augment and noise else None
-        error = objective.value()
+        objective = objective.reading(w)
+        # Like the later points, the first need not be exact, unless a rule may stop at it.
+        error = objective.measure(w) if monitor and monitor.rules else objective.estimate(w)
         while run.report(w, error):
-            order = shuffler.permutation(N) if shuffler else np.arange(N)
+            order = shuffler.permutation(N) if shuffler else None
             error = 0
             for batch in objective.batches(size, order, alter):
                 batch_error, gradient = objective.evaluate(w, batch)

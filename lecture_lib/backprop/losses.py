@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from lecture_lib._arrays import Array
+from lecture_lib._arrays import Array, one_of
 from lecture_lib.backprop._buffers import total
 from lecture_lib.backprop.activations import Activation, Logistic, Softmax
 from lecture_lib.backprop.model import Passes
@@ -87,6 +87,5 @@ def make_loss(choice: str | Loss | None, output: Activation) -> Loss:
         return choice
     if choice is None:
         choice = "cross_entropy" if isinstance(output, Softmax) else "squared"
-    if choice not in _BY_NAME:
-        raise ValueError(f"Unknown loss {choice!r}. Choose from {', '.join(_BY_NAME)}.")
+    one_of(choice, "loss", _BY_NAME)
     return _BY_NAME[choice](output)

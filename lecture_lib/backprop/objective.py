@@ -1,7 +1,9 @@
 """The function of the weights that training makes small."""
 
 from collections.abc import Callable, Iterator, Sequence
+from copy import copy
 from functools import cached_property
+from math import ceil
 from typing import Any
 
 import numpy as np
@@ -167,17 +169,34 @@ class Objective:
         return (passes.y - self.D).reshape(*self.network.stack, -1), J
 
     def batches(
-        self, size: int, order: Array, augment: Callable[[Array], Array] | None = None
+        self, size: int, order: Array | None, augment: Callable[[Array], Array] | None = None
     ) -> Iterator[Batch]:
-        """The samples in the given order, `size` at a time."""
+        """The samples in the given order, or as they stand, `size` at a time."""
         gathered = size * max(1, 512 // size)
-        for first in range(0, len(order), gathered):
-            chosen = order[first : first + gathered]
-            rows, D = self._rows.take(chosen, axis=-2), self.D.take(chosen, axis=-2)
+        for first in range(0, self.n_samples, gathered):
+            part = slice(first, first + gathered)
+            rows, D = (
+                each[..., part, :] if order is None else each.take(order[part], axis=-2)
+                for each in (self._rows, self.D)
+            )
             if augment:
+                rows = rows.copy()
                 rows[..., :-1] = augment(rows[..., :-1])
-            for start in range(0, len(chosen), size):
+            for start in range(0, D.shape[-2], size):
                 yield rows[..., start : start + size, :], D[..., start : start + size, :]
+
+    def estimate(self, w: Array) -> Any:
+        """E on at most 512 samples, spread evenly through the data."""
+        self._w[...] = w
+        some = slice(None, None, ceil(self.n_samples / 512))
+        rows, D = self._rows[..., some, :], self.D[..., some, :]
+        return self._forward(rows, D, D.shape[-2])[0] + sum(t.value(w) for t in self.terms)
+
+    def reading(self, w: Array) -> "Objective":
+        """A twin that reads its weights straight from w, so that no step has to copy them."""
+        twin = copy(self)
+        twin._w, twin._passes = w, {}
+        return twin
 
     def _load(self, w: ArrayLike | None) -> None:
         w = self.network.weights if w is None else self.network.check_weights(w)

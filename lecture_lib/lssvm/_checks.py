@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
-from lecture_lib._arrays import Array, finite, matrix, same_samples
+from lecture_lib._arrays import Array, matrix, same_samples
 from lecture_lib.lssvm.kernels import Kernel, one_positive
 
 WORST_CONDITION = 1e12
@@ -12,11 +12,12 @@ WORST_CONDITION = 1e12
 
 def examples(X: ArrayLike, D: ArrayLike, *, at_least: int = 1) -> tuple[Array, Array]:
     """X as a matrix, and D as the vector or matrix that it was."""
-    X, D = matrix(X, "X"), finite(D, "D")
-    same_samples(X=len(X), D=len(matrix(D, "D")))
+    X, columns = matrix(X, "X"), matrix(D, "D")
+    D = columns.reshape(np.shape(D))
+    same_samples(X=len(X), D=len(D))
     if len(X) < at_least:
         raise ValueError(f"Leave-one-out needs {at_least} samples or more, not 1 sample.")
-    if max(D.max(), -D.min()) > 1e100:
+    if abs(D).max() > 1e100:
         raise ValueError("D has values beyond ±1e100. Standardise the targets.")
     return X, D
 

@@ -38,15 +38,16 @@ def _solve(X: Array, D: Array, kernel: Kernel, gamma: float) -> tuple[LSSVM, Arr
     )
     gamma = usable_gamma(gamma, kernel, X)
     M = kernel.upper_triangle(X)
-    M[np.diag_indices(N)] += 1 / gamma
-    # LAPACK reads one triangle of a symmetric matrix, and takes a transpose without a copy.
-    factor = scipy.linalg.cho_factor(M.T, lower=True, overwrite_a=True, check_finite=False)
-    mean = D.mean(axis=0)  # left in, a large mean would cost digits
-    sides = np.column_stack([np.ones(N), D - mean])
-    solved = scipy.linalg.cho_solve(factor, sides, check_finite=False)
+    M.flat[:: N + 1] += 1 / gamma
+    mean = D.sum(axis=0) / N  # left in, a large mean would cost digits
+    sides = np.concatenate([np.ones((N, 1)), (D - mean).reshape(N, -1)], axis=1)
+    # Cholesky's method. It reads one triangle of M, and takes a transpose without a copy.
+    L, solved, failed = scipy.linalg.lapack.dposv(M.T, sides, lower=True, overwrite_a=True)
+    if failed:
+        raise ValueError(f"{kernel} is not a kernel: K + I/γ is not positive definite.")
     u, v = solved[:, 0], solved[:, 1:].reshape(D.shape)
     b = v.sum(axis=0) / u.sum()
-    return LSSVM(kernel, gamma, X.copy(), v - np.multiply.outer(u, b), b + mean), u, factor[0]
+    return LSSVM(kernel, gamma, X.copy(), v - np.multiply.outer(u, b), b + mean), u, L
 
 
 def leave_one_out(X: ArrayLike, D: ArrayLike, kernel: Kernel, gamma: float) -> Array:

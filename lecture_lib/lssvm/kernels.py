@@ -11,6 +11,8 @@ from numpy.typing import ArrayLike
 
 from lecture_lib._arrays import Array, fits_in_memory, matrix, positive, whole
 
+_QUIETLY = np.errstate(over="ignore", invalid="ignore", under="ignore")
+
 
 def one_positive(value: ArrayLike, name: str, *, or_zero: bool = False) -> float:
     """A single number above zero."""
@@ -73,27 +75,26 @@ class RBF(Kernel):
         if not 1e-100 <= self.sigma <= 1e100:
             raise ValueError("sigma must be between 1e-100 and 1e100. Standardise the inputs.")
 
-    @np.errstate(over="ignore", invalid="ignore")
+    @_QUIETLY
     def units(self, centres: Array) -> Callable[[Array], Array]:
-        origin = centres.mean(axis=0)
+        origin = centres.sum(axis=0) / len(centres)
         Z = (centres - origin) / self.sigma
         zz = _squared_lengths(Z)
-        right = np.column_stack([2 * Z, -np.ones(len(Z)), -zz]).T
+        right, near = _with_columns(2 * Z, -1, -zz).T.copy(), zz.max() < 1e3
 
-        @np.errstate(over="ignore", invalid="ignore", under="ignore")
         def activities(X: Array) -> Array:
             U = (X - origin) / self.sigma
             uu = _squared_lengths(U)
-            if zz.max() < 1e3 and uu.max() < 1e300:
+            if near and uu.max() < 1e300:
                 # One product gives 2u·z − ‖u‖² − ‖z‖², which is −‖u − z‖².
-                exponent = np.column_stack([U, uu, np.ones(len(U))]) @ right
+                exponent = _with_columns(U, uu, 1) @ right
             else:
                 # With centres many widths apart, those terms would cancel to rounding noise.
                 exponent = scipy.spatial.distance.cdist(X, centres, "sqeuclidean")
                 exponent /= -(self.sigma**2)
             return np.exp(exponent, out=exponent)
 
-        return activities
+        return _QUIETLY(activities)
 
     def diagonal(self, X: Array) -> Array:
         return np.ones(len(X))
@@ -132,6 +133,12 @@ class Polynomial(Kernel):
 
     def diagonal(self, X: Array) -> Array:
         return (_squared_lengths(X) + self.offset) ** self.degree
+
+
+def _with_columns(X: Array, first: Array | float, second: Array | float) -> Array:
+    wider = np.empty((len(X), X.shape[1] + 2))
+    wider[:, :-2], wider[:, -2], wider[:, -1] = X, first, second
+    return wider
 
 
 def _squared_lengths(X: Array) -> Array:
