@@ -7,6 +7,8 @@ from pathlib import Path
 from string import Formatter
 from typing import Any
 
+from lecture_lib._arrays import one_of
+
 LANGUAGES = {"en": "English", "pl": "polski", "it": "italiano", "es": "español"}
 
 CATALOGUES = Path(__file__).with_name("locale")
@@ -23,8 +25,7 @@ def current_language() -> str:
 def speak(language: str) -> None:
     """Show text in this language from now on."""
     global _language
-    if language not in LANGUAGES:
-        raise ValueError(f"Unknown language {language!r}. Choose from {', '.join(LANGUAGES)}.")
+    one_of(language, "language", LANGUAGES)
     _language = language
 
 

@@ -7,7 +7,7 @@ into arrays made beforehand.
 from abc import ABC, abstractmethod
 
 import numpy as np
-from numpy.typing import Array, one_ofLike
+from numpy.typing import ArrayLike
 
 from lecture_lib._arrays import Array, one_of
 from lecture_lib.backprop._buffers import HALF, ONE, ZERO
