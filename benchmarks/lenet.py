@@ -11,7 +11,6 @@ import time
 from importlib.util import find_spec
 
 import numpy as np
-from threadpoolctl import threadpool_limits
 
 from benchmarks.timing import row
 from lecture_lib.backprop import Monitor, Objective, adam
@@ -87,8 +86,7 @@ def main():
     }
     layouts = ["contiguous_format", "channels_last"] if find_spec("torch") else []
     jobs |= {each: lambda each=each: torch_epoch(*work, each) for each in layouts}
-    with threadpool_limits(1):
-        rounds = [{name: job() for name, job in jobs.items()} for _ in range(ROUNDS)]
+    rounds = [{name: job() for name, job in jobs.items()} for _ in range(ROUNDS)]
     seconds = {name: statistics.median(each[name][0] for each in rounds) for name in jobs}
 
     work = "LeNet, an epoch of 60,000 images"

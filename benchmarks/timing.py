@@ -9,18 +9,17 @@ import numpy as np
 import scipy.linalg
 import sklearn
 from sklearn.exceptions import ConvergenceWarning
-from threadpoolctl import ThreadpoolController, threadpool_info
+from threadpoolctl import threadpool_info, threadpool_limits
 
 warnings.simplefilter("ignore", ConvergenceWarning)
-_POOLS = ThreadpoolController()  # found once: the search would empty the caches before each job
+threadpool_limits(1)  # for good: threads left spinning by untimed work would count as our time
 
 
 def timed(job):
     """(seconds of processor time, result) for one call on one thread."""
-    with _POOLS.limit(limits=1):
-        start = time.process_time()
-        result = job()
-        return time.process_time() - start, result
+    start = time.process_time()
+    result = job()
+    return time.process_time() - start, result
 
 
 def race(ours, peer, repeats=7):

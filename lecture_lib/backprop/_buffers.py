@@ -16,6 +16,10 @@ from lecture_lib._arrays import Array
 
 CACHE_BYTES = 2**19
 
+# To broadcast, NumPy first copies any rows shorter than its buffer of 8,192 numbers. From about
+# this length, the copy costs more than it saves.
+NUMPY_BUFFER = 1024
+
 # NumPy converts a Python number anew at each call, which costs as much as a small layer.
 ZERO, HALF, ONE = (np.array(value, dtype=np.float32) for value in (0, 0.5, 1))
 

@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from lecture_lib._arrays import Array, fits_in_memory, whole
+from lecture_lib.backprop._buffers import NUMPY_BUFFER
 from lecture_lib.backprop.fit import DIVERGED, Fit
 from lecture_lib.backprop.objective import Objective
 
@@ -62,6 +63,7 @@ def monitored(objective: Objective, limit: int, monitor: Monitor | None) -> Iter
     run = Run(objective, limit, monitor or Monitor())
     try:
         with np.errstate(over="ignore", invalid="ignore"):
+            np.setbufsize(NUMPY_BUFFER)  # errstate puts this back too
             yield run
     finally:
         run.end_progress()

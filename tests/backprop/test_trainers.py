@@ -2,6 +2,7 @@
 
 import numpy as np
 import pytest
+import scipy
 from numpy.testing import assert_allclose, assert_array_equal
 from sklearn.linear_model import Lasso
 from threadpoolctl import threadpool_info, threadpool_limits
@@ -298,9 +299,9 @@ def test_a_single_precision_jacobian_is_the_double_one_rounded(rng):
 
 
 @pytest.mark.parametrize("trainer", [lbfgs, levenberg_marquardt])
-def test_the_users_thread_settings_are_back_after_training(trainer, sine):
-    trainer(sine, iterations=1)
+def test_the_users_threads_and_numpy_settings_are_back_after_training(trainer, sine):
+    scipy.linalg.norm(1)  # loads its BLAS
     with threadpool_limits(2):
-        before = threadpool_info()
+        before = threadpool_info(), np.getbufsize(), np.geterr()
         trainer(sine, iterations=2)
-        assert threadpool_info() == before
+        assert (threadpool_info(), np.getbufsize(), np.geterr()) == before
