@@ -1,4 +1,4 @@
-"""Every lesson and sheet in real JupyterLab, by the clock and with default threads.
+"""Every lesson and sheet in real JupyterLab, by the clock.
 
 python -m benchmarks lessons
 python -m benchmarks.lessons NN ...      only these

@@ -7,6 +7,7 @@ import socket
 import subprocess
 from contextlib import contextmanager
 
+import pytest
 from playwright.sync_api import expect, sync_playwright
 
 from tests import COMMAND
@@ -17,6 +18,12 @@ NOTEBOOK = ".jp-NotebookPanel:not(.lm-mod-hidden)"
 def find_chromium():
     names = [os.environ.get("CHROMIUM", "chromium"), "chromium-browser", "google-chrome"]
     return next(filter(None, map(shutil.which, names)), None)
+
+
+def require_chromium():
+    if not find_chromium():
+        reason = "Chromium is not on PATH; install it, or name it in the variable CHROMIUM"
+        (pytest.fail if os.environ.get("REQUIRE_BROWSER") else pytest.skip)(reason)
 
 
 @contextmanager
@@ -35,7 +42,9 @@ def started_course(folder, height=900):
     log = folder.parent / "server.log"
     with log.open("wb") as file:
         environment = os.environ | private | {"JUPYTER_TOKEN": token}
-        server = subprocess.Popen([*command, "--", *options], env=environment, stderr=file)
+        server = subprocess.Popen(
+            [*command, "--", *options], env=environment, stdout=file, stderr=file
+        )
     try:
         with sync_playwright() as playwright:
             browser = playwright.chromium.launch(executable_path=find_chromium())

@@ -1,7 +1,5 @@
 """A student's first five minutes, in real JupyterLab."""
 
-import os
-
 import pytest
 from playwright.sync_api import expect
 
@@ -10,11 +8,7 @@ from tests import lab
 
 @pytest.fixture(scope="module")
 def page(tmp_path_factory):
-    if not lab.find_chromium():
-        reason = "Chromium is not on PATH; install it, or name it in the variable CHROMIUM"
-        if os.environ.get("REQUIRE_BROWSER"):
-            pytest.fail(reason)
-        pytest.skip(reason)
+    lab.require_chromium()
     with lab.started_course(tmp_path_factory.mktemp("home") / "mój kurs (año 1)") as page:
         expect(page.get_by_role("heading", name="00 · Start here")).to_be_visible()
         lab.run_all(page)

@@ -4,6 +4,7 @@ import os
 from collections.abc import Callable
 
 import numpy as np
+from threadpoolctl import threadpool_limits
 
 from lecture_lib.backprop import Monitor
 from lecture_lib.language import speak, tr
@@ -22,7 +23,19 @@ def setup(language: str = "en") -> tuple[Callable[..., str], np.random.Generator
     if not seed.isdecimal():
         raise ValueError(f"LECTURE_LIB_SEED must be a whole number, 0 or more, not {seed!r}.")
     speak(language)
+    _one_thread()
     use_style()
     Monitor.default_progress = ProgressBar()
     np.set_printoptions(precision=4, suppress=True, legacy="1.25")
     return tr, np.random.default_rng(int(seed))
+
+
+def _one_thread() -> None:
+    """Do the linear algebra on one thread, unless OPENBLAS_NUM_THREADS says otherwise.
+
+    The lessons' matrices are too small to gain from more. And threads that must wait for a core,
+    because of a browser or another student, can make a lesson ten times as slow.
+    """
+    if "OPENBLAS_NUM_THREADS" not in os.environ:
+        os.environ["OPENBLAS_NUM_THREADS"] = "1"  # for SciPy, if it is not loaded yet
+        threadpool_limits(1, "blas")

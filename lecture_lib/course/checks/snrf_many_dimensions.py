@@ -213,7 +213,7 @@ neighbour_bug = Implement(
         Mistake(
             partial(_share, scaled=False),
             Message(
-                "Noise now gives about 0. But the column with the largest units still rules."
+                "Noise now gives about 0. But the column with the largest numbers still rules."
             ),
             credit=0.5,
         ),

@@ -1,0 +1,111 @@
+"""The Polish, Italian and Spanish editions as they are. EDITIONS=all runs every notebook."""
+
+import ast
+import os
+import re
+import subprocess
+import sys
+
+import nbformat
+import pytest
+
+from lecture_lib.course.cli import main
+from lecture_lib.course.editions import catalogue_of, catalogues, english_pages
+from lecture_lib.course.editions.code import messages
+from lecture_lib.language import CATALOGUES, translations
+from tests import ROOT
+from tests.editions import answered, pages
+
+pytestmark = pytest.mark.parametrize("language", catalogues.TRANSLATED)
+
+NOTEBOOKS = [name for name in english_pages() if name.endswith(".ipynb")]
+SAMPLE = {"pl": ("00", "02"), "it": ("00", "09"), "es": ("00", "20")}
+SLIPS = {
+    "pl": r"wariacj|z zamianą|poziom\w* ważności",
+    "it": r"\boverfitting\b(?!\W*\.ipynb|/)|\ballenamento\b",
+    "es": r"\boverfitting\b(?!\W*\.ipynb|/)|\bvosotros\b",
+}
+
+
+def test_every_passage_is_translated_fresh_and_keeps_its_formulas_and_numbers(language):
+    assert not [str(fault) for fault in catalogues.faults(language)]
+    folder = CATALOGUES / language
+    stored = {
+        path.relative_to(folder).with_suffix("").as_posix() for path in folder.rglob("*.po")
+    }
+    assert stored == set(catalogues.templates())
+
+
+def test_no_passage_is_left_in_english_or_has_a_known_slip(language):
+    for name in catalogues.templates():
+        for (_, english), text in translations(language, name).items():
+            prose = re.sub(r"(?s)\$.*?\$|`.*?`|\]\(.*?\)|\{.*?\}|\|.*\|", "", text)
+            assert text != english or len(re.findall(r"\b[a-z]{3,}", prose)) < 3, english
+            assert not re.search(SLIPS[language], prose, re.I), text
+
+
+def without_text(source):
+    """The program's tree, with its displayed strings, docstrings and language blanked."""
+    tree = ast.parse(source)
+    for text in [*messages(tree)]:
+        text.value = ""
+    for node in ast.walk(tree):
+        if isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant):
+            node.value.value = ""
+        if isinstance(node, ast.Call) and ast.unparse(node.func) == "setup":
+            node.args = []
+    return ast.dump(tree)
+
+
+def test_the_code_is_the_english_code_apart_from_strings_and_has_no_outputs(language):
+    for name in NOTEBOOKS:
+        english, edition = (nbformat.reads(pages(each)[name], 4) for each in ("en", language))
+        nbformat.validate(edition)
+        cells = [cell for cell in edition.cells if cell.id != "run-first"]
+        assert [(c.id, c.metadata) for c in cells] == [
+            (c.id, c.metadata) for c in english.cells
+        ]
+        for original, cell in zip(english.cells, cells, strict=True):
+            if cell.cell_type == "code":
+                assert without_text(cell.source) == without_text(original.source), cell.id
+                assert not cell.outputs
+        assert sum(f'setup("{language}")' in cell.source for cell in cells) == 1, name
+
+
+def test_a_notebooks_labels_stay_apart_and_are_not_translated_twice(language):
+    """Lessons use labels as keys, and `tr` looks an edition's strings up once more."""
+    library = translations(language, "messages")
+    for name in NOTEBOOKS:
+        entries = translations(language, catalogue_of(name))
+        labels = [text for (cell, _), text in entries.items() if cell is None]
+        assert not {text for text in labels if labels.count(text) > 1}, name
+        assert not [text for text in labels if library.get((None, text), text) != text], name
+
+
+def test_the_notebooks_run_and_answered_sheets_get_full_points(language, tmp_path):
+    main(["start", str(tmp_path), "--lang", language, "--no-launch"])
+    wanted = "" if os.environ.get("EDITIONS") == "all" else SAMPLE[language]
+    chosen = [
+        path for path in sorted(tmp_path.rglob("*.ipynb")) if path.name.startswith(wanted)
+    ]
+    for index, path in enumerate(chosen):
+        if path.parent.name != "notebooks":
+            chosen[index] = tmp_path / "solutions" / path.stem / path.name
+            chosen[index].parent.mkdir(parents=True)
+            chosen[index].write_bytes(answered(language, path.stem))
+    workers = [] if wanted == "" else ["-n0"]
+    done = subprocess.run(
+        [
+            sys.executable,
+            "-m",
+            "pytest",
+            "-q",
+            "-c",
+            ROOT / "pyproject.toml",
+            *workers,
+            *chosen,
+        ],
+        cwd=ROOT,
+        capture_output=True,
+    )
+    assert done.returncode == 0, done.stdout.decode(errors="replace")[-5000:]
