@@ -20,10 +20,10 @@ pytestmark = pytest.mark.parametrize("language", catalogues.TRANSLATED)
 
 NOTEBOOKS = [name for name in english_pages() if name.endswith(".ipynb")]
 SAMPLE = {"pl": ("00", "02"), "it": ("00", "09"), "es": ("00", "20")}
-SLIPS = {
+SLIPS = {  # "without overfitting" ends the title of a paper
     "pl": r"wariacj|z zamianą|poziom\w* ważności",
-    "it": r"\boverfitting\b(?!\W*\.ipynb|/)|\ballenamento\b",
-    "es": r"\boverfitting\b(?!\W*\.ipynb|/)|\bvosotros\b",
+    "it": r"(?<!without )\boverfitting\b|\ballenamento\b",
+    "es": r"(?<!without )\boverfitting\b|\bvosotros\b",
 }
 
 
