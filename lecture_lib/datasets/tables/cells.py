@@ -98,7 +98,7 @@ def _decoded(content: bytes, encoding: str | None) -> tuple[str, str]:
             f"The file is neither a workbook nor text in {', '.join(candidates)}. Save it as CSV "
             "or xlsx, or pass encoding=."
         )
-    return str(match), match.encoding
+    return str(match), match.encoding.replace("_", "-")
 
 
 def _split(text: str, separator: str, strict: bool = False) -> Iterator[list[Any]]:
