@@ -121,7 +121,7 @@ def test_units_and_row_order_change_nothing(rng):
         ({"residuals": [np.nan] * 9}, "residuals contains NaN"),
         ({"residuals": [1, 2]}, "9 rows but residuals has 2"),
         ({"x": [1, 2, 3], "residuals": [1, 2, 3]}, "6 or more"),
-        ({"alpha": 5}, "probability"),
+        ({"alpha": 5}, "between 0 and 1"),
         ({"rule": "paper"}, "Unknown rule"),
         ({"fitted": np.eye(9)[:, :8]}, "too few to test"),
         ({"fitted": np.eye(3)}, "fitted has 3"),
