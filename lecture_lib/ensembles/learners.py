@@ -33,17 +33,18 @@ class Stump:
 def fit_stump(X: ArrayLike, labels: ArrayLike, weights: ArrayLike) -> Stump:
     """The stump whose mistakes weigh least, found by trying every cut of every input."""
     X, classes, D = _weighted_targets(X, labels, weights)
-    total = D.sum(axis=0)
+    D = D.T.copy()  # a row for each class, so that every sum runs along a long row
+    total = D.sum(axis=1, keepdims=True)
     commonest = float(classes[total.argmax()])
     best, most = Stump(X.shape[1], 0, np.inf, commonest, commonest), total.max()
     for column, x in enumerate(X.T):
         order = np.argsort(x)
-        x, below = x[order], np.cumsum(D[order], axis=0)
+        x, below = x[order], np.cumsum(D.take(order, axis=1), axis=1)
         above = total - below
-        right = below.max(axis=1) + above.max(axis=1)  # the weight that each cut gets right
+        right = below.max(axis=0) + above.max(axis=0)  # the weight that each cut gets right
         right[np.diff(x, append=x[-1]) == 0] = 0  # no cut can part equal values
         if right[i := right.argmax()] > most:
-            sides = (float(classes[side[i].argmax()]) for side in (below, above))
+            sides = (float(classes[side[:, i].argmax()]) for side in (below, above))
             middle = x[i] / 2 + x[i + 1] / 2
             threshold = float(middle if middle < x[i + 1] else x[i])
             best, most = Stump(X.shape[1], column, threshold, *sides), right[i]

@@ -8,6 +8,7 @@ from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.collections import LineCollection
 from matplotlib.text import Text
+from matplotlib.transforms import ScaledTranslation
 from numpy.typing import ArrayLike
 
 from lecture_lib._arrays import Array
@@ -92,11 +93,12 @@ class NetworkDiagram:
 
     def _write(self, key: tuple[object, ...], place: Array, offset: float, words: str) -> Text:
         if key not in self._texts:
-            self._texts[key] = self.ax.annotate(
+            lifted = ScaledTranslation(0, offset / 72, self.ax.figure.dpi_scale_trans)
+            self._texts[key] = self.ax.text(
+                place[0],
+                place[1],
                 "",
-                (place[0], place[1]),
-                (0, offset),
-                textcoords="offset points",
+                transform=self.ax.transData + lifted,
                 ha="center",
                 va="center",
                 size=9,
