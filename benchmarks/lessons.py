@@ -140,9 +140,7 @@ def main(chosen):
             wanted = [name for name in names if Path(name).name.startswith(chosen or "")]
             widgets = [each for name in wanted for each in measure(page, name)]
     ours, peer, longest = zip(*widgets, strict=True)
-    note = (
-        f"slowest widget {duration(max(ours))}; longest single answer {duration(max(longest))}"
-    )
+    note = f"longest single answer {duration(max(longest))}"
     medians = statistics.median(ours), statistics.median(peer)
     row(f"The median of {len(widgets)} widgets", *medians, 3, note, against="`interact`")
 

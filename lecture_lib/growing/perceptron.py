@@ -31,7 +31,7 @@ class Pocket:
 
 def with_bias(X: Array) -> Array:
     """X after a first column of ones, whose weight is the bias."""
-    return np.column_stack([np.ones(len(X)), X])
+    return np.asfortranarray(np.column_stack([np.ones(len(X)), X]))  # the quicker layout
 
 
 def fires(X: Array, weights: Array) -> Array:
