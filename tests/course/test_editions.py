@@ -93,19 +93,13 @@ def test_the_notebooks_run_and_answered_sheets_get_full_points(language, tmp_pat
             chosen[index] = tmp_path / "solutions" / path.stem / path.name
             chosen[index].parent.mkdir(parents=True)
             chosen[index].write_bytes(answered(language, path.stem))
-    workers = [] if wanted == "" else ["-n0"]
+    options = ["-q", "-c", ROOT / "pyproject.toml", f"--rootdir={tmp_path}"]
+    options += ["-n0"] if wanted else []  # a sample shares the cores with the other tests
     done = subprocess.run(
-        [
-            sys.executable,
-            "-m",
-            "pytest",
-            "-q",
-            "-c",
-            ROOT / "pyproject.toml",
-            *workers,
-            *chosen,
-        ],
-        cwd=ROOT,
-        capture_output=True,
+        [sys.executable, "-m", "pytest", *options, *chosen], cwd=ROOT, capture_output=True
     )
-    assert done.returncode == 0, done.stdout.decode(errors="replace")[-5000:]
+    report = done.stdout.decode(errors="replace")
+    assert done.returncode == 0, report[-5000:]
+    cells = [cell for path in chosen for cell in nbformat.read(path, 4).cells]
+    widget_checks = len(chosen)
+    assert f"{sum(c.cell_type == 'code' for c in cells) + widget_checks} passed" in report
