@@ -22,6 +22,7 @@ from lecture_lib.lssvm import (
     tune,
     tune_fixed_size,
 )
+from lecture_lib.lssvm.exact import held_out_errors
 
 fixed = partial(fit_fixed_size, rng=0)
 tune_fixed = partial(tune_fixed_size, rng=0)
@@ -101,6 +102,8 @@ def test_leave_one_out_equals_refitting(X, D, kernel, gamma):
     X[1] = X[0]
     Y = refitted(partial(fit, kernel=kernel, gamma=gamma), X, D)
     assert_allclose(leave_one_out(X, D, kernel, gamma), Y, rtol=0, atol=1e-9)
+    tunings_route = np.hstack([*held_out_errors(X, D, kernel, np.array([gamma]))])
+    assert_allclose(D + tunings_route.reshape(D.shape), Y, rtol=0, atol=1e-9)
     assert_allclose(tune(X, D, kernel, gamma).errors, [[mse(Y, D)]])
 
 
