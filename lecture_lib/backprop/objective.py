@@ -180,7 +180,7 @@ class Objective:
                 for each in (self._rows, self.D)
             )
             if augment:
-                rows = rows.copy()
+                rows = rows.copy() if order is None else rows  # a slice is the data itself
                 rows[..., :-1] = augment(rows[..., :-1])
             for start in range(0, D.shape[-2], size):
                 yield rows[..., start : start + size, :], D[..., start : start + size, :]
