@@ -1,6 +1,5 @@
 """Run a lesson and store its outputs, so that it reads well with no kernel."""
 
-import hashlib
 import json
 import os
 from pathlib import Path
@@ -11,12 +10,14 @@ from nbclient.exceptions import CellExecutionError
 from nbconvert.filters import strip_ansi
 from nbformat import NotebookNode
 
+from lecture_lib.course.saving import digest
+
 _WIDGET = "application/vnd.jupyter.widget-view+json"
 
 
 def _fingerprint(lesson: NotebookNode) -> str:
     code = [cell.source for cell in lesson.cells if cell.cell_type == "code"]
-    return hashlib.sha256(json.dumps(code).encode()).hexdigest()[:16]
+    return digest(json.dumps(code).encode())[:16]
 
 
 def is_stale(path: Path) -> bool:

@@ -1,6 +1,5 @@
 """The output folder: its secret seed, its records, and the reports that it has written."""
 
-import hashlib
 import json
 import secrets
 from collections.abc import Mapping
@@ -53,7 +52,7 @@ class Gradebook:
         key = ascii(
             (record.student.name, record.student.participant, record.sheet or record.file)
         )
-        path = self._store / "marks" / f"{hashlib.sha256(key.encode()).hexdigest()[:20]}.json"
+        path = self._store / "marks" / f"{digest(key.encode())[:20]}.json"
         if path in self._records and _load(path) != json.loads(json.dumps(record.as_data())):
             self.retire(self._records[path])
         _save(path, record.as_data())

@@ -1,7 +1,6 @@
 """Everything that is written for people to read, by file name."""
 
 import base64
-import hashlib
 import io
 import re
 from collections import Counter, defaultdict
@@ -15,6 +14,7 @@ from matplotlib.ticker import MaxNLocator
 from lecture_lib.course.grading import spreadsheets
 from lecture_lib.course.grading.scores import Score
 from lecture_lib.course.grading.sheets import Sheet
+from lecture_lib.course.saving import digest
 from lecture_lib.course.tasks.by_hand import canonical_id
 from lecture_lib.language import Message, speaking, tr
 from lecture_lib.viz.style import MODEL
@@ -73,7 +73,7 @@ def _feedback_files(names: list[str]) -> dict[str, str]:
     uses = Counter(stem.casefold() for stem in stems.values())
     for name, stem in stems.items():
         if uses[stem.casefold()] > 1 or re.fullmatch(r"(?i)|con|prn|aux|nul|(com|lpt)\d", stem):
-            stems[name] += "-" + hashlib.sha256(ascii(name).encode()).hexdigest()[:6]
+            stems[name] += "-" + digest(ascii(name).encode())[:6]
     return {name: f"feedback/{stem}.html" for name, stem in stems.items()}
 
 

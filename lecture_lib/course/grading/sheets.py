@@ -1,6 +1,5 @@
 """The sheets that can be graded: the course's, and an instructor's own."""
 
-import hashlib
 import re
 from dataclasses import dataclass
 from functools import cached_property
@@ -11,7 +10,7 @@ import nbformat
 from lecture_lib._files import course_root
 from lecture_lib.course.checks import sheet_ids, tasks_file, tasks_of
 from lecture_lib.course.exercises import without_answers
-from lecture_lib.course.saving import UserError
+from lecture_lib.course.saving import UserError, digest
 from lecture_lib.course.tasks.implement import Implement, in_order
 from lecture_lib.course.tasks.task import Task
 
@@ -60,7 +59,7 @@ class Sheet:
     def fingerprint(self) -> str:
         """Changes whenever the tasks do."""
         source = tasks_file(self.id, self.path.parent).read_bytes()
-        return hashlib.sha256(source).hexdigest()[:16]
+        return digest(source)[:16]
 
     @cached_property
     def written(self) -> nbformat.NotebookNode | None:
