@@ -159,9 +159,14 @@ def _parser() -> argparse.ArgumentParser:
     option("sheet", type=Path, metavar="FILE")
 
     option = command(grade, "For instructors: grade a class.")
-    option("submissions", type=Path, help="a Moodle zip, or a folder with one for each student")
+    option(
+        "submissions", type=Path, help="a Moodle or Canvas zip, or a folder for each student"
+    )
     option("--out", type=Path, required=True, metavar="DIR", help="for marks and feedback")
     option("--assignment", metavar="ID", help="only this sheet, such as softmax or 03")
+    option(
+        "--worksheet", type=Path, metavar="FILE", help="Moodle's grading worksheet, to fill in"
+    )
     option(
         "--jobs", type=_at_least_one, default=os.cpu_count() or 1, metavar="N", help="at a time"
     )

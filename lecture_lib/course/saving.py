@@ -18,8 +18,12 @@ def write_whole(path: Path, content: bytes) -> None:
     """Write the whole file or none of it: half a file would pass for the real one."""
     path.parent.mkdir(parents=True, exist_ok=True)
     partial = path.with_name(f".{path.name}.partial")
-    partial.write_bytes(content)
-    partial.replace(path)
+    try:
+        partial.write_bytes(content)
+        partial.replace(path)
+    except OSError as error:
+        partial.unlink(missing_ok=True)
+        raise OSError(error.errno, error.strerror, str(path)) from None
 
 
 def set_aside(path: Path) -> Path:

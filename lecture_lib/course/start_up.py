@@ -6,7 +6,6 @@ from collections.abc import Callable
 import numpy as np
 from threadpoolctl import threadpool_limits
 
-from lecture_lib.backprop import Monitor
 from lecture_lib.language import speak, tr
 
 
@@ -16,18 +15,24 @@ def setup(language: str = "en") -> tuple[Callable[..., str], np.random.Generator
     `tr` translates displayed text. `rng` starts from the seed in the environment variable
     LECTURE_LIB_SEED, or from 0, so that a lesson gives the same numbers each time.
     """
-    from lecture_lib.viz import use_style  # the command line has no use for Matplotlib
-    from lecture_lib.viz.progress import ProgressBar
-
     seed = os.environ.get("LECTURE_LIB_SEED") or "0"
     if not seed.isdecimal():
         raise ValueError(f"LECTURE_LIB_SEED must be a whole number, 0 or more, not {seed!r}.")
     speak(language)
     _one_thread()
-    use_style()
-    Monitor.default_progress = ProgressBar()
+    prepare_display()
     np.set_printoptions(precision=4, suppress=True, legacy="1.25")
     return tr, np.random.default_rng(int(seed))
+
+
+def prepare_display() -> None:
+    """Choose the figure style and the progress bars."""
+    from lecture_lib.backprop import Monitor  # the command and the grader need none of these
+    from lecture_lib.viz import use_style
+    from lecture_lib.viz.progress import ProgressBar
+
+    use_style()
+    Monitor.default_progress = ProgressBar()
 
 
 def _one_thread() -> None:

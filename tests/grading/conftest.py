@@ -1,11 +1,14 @@
 import csv
+import io
 import os
 import shutil
 import subprocess
+import zipfile
 
 import nbformat
 import pytest
 
+from lecture_lib.course.cli import main
 from tests import COMMAND, ROOT
 
 SHEET = "01_hidden_units/01_hidden_units.ipynb"
@@ -45,6 +48,41 @@ def run(*words, ok=True, **settings):
     assert (done.returncode == 0) == ok, done.stdout + done.stderr
     assert "Traceback" not in done.stderr
     return done.stdout + done.stderr
+
+
+def grade(submissions, out, *options):
+    """Grade in this process, which is quicker, and return the rows of grades.csv by student."""
+    loose = [] if shutil.which("bwrap") else ["--unconfined"]
+    main([str(word) for word in ("grade", submissions, "--out", out, *options, *loose)])
+    return grades(out)
+
+
+def zipped(files):
+    content = io.BytesIO()
+    with zipfile.ZipFile(content, "w") as archive:
+        for name, each in files.items():
+            archive.writestr(name, each)
+    return content.getvalue()
+
+
+def moodle(path, students):
+    """An archive as Moodle makes it, from each NAME_ID's sheet."""
+    files = {f"{who}_assignsubmission_file/praca.ipynb": each for who, each in students.items()}
+    path.write_bytes(zipped(files))
+    return path
+
+
+def worth(points, written="An answer."):
+    """Sheet 01 with this many points: 0, 2, 4 or 6. It has no student id."""
+    solved = {c.id: c.source for c in nbformat.reads(sheet().decode(), 4).cells}
+    cells = ["forward-answer", "collapse-answer", "wedge-answer"][: points // 2]
+    return sheet(
+        "exercises", replace={c: solved[c] for c in cells} | {"written-answer": written}
+    )
+
+
+def override(out, *lines, heading="student,task,points,reason"):
+    (out / "overrides.csv").write_text("\n".join([heading, *lines]), "utf-8")
 
 
 def rows(path):

@@ -10,13 +10,14 @@ import zipfile
 import nbformat
 import pytest
 
-from lecture_lib.course.cli import main
-from lecture_lib.course.grading import submissions
+from lecture_lib.course.grading import archives
 from tests import COMMAND, ROOT
 from tests.grading.conftest import (
     FULL,
+    grade,
     grades,
     hand_in,
+    moodle,
     needs_sandbox,
     rows,
     run,
@@ -31,13 +32,6 @@ WRONG = sheet(
         "sign-in": "sign_in('=1+1')",
     }
 )
-
-
-def moodle(path, students):
-    with zipfile.ZipFile(path, "w") as archive:
-        for who, content in students.items():
-            archive.writestr(f"{who}_assignsubmission_file_/praca domowa.ipynb", content)
-    return path
 
 
 @pytest.fixture(scope="module")
@@ -66,19 +60,7 @@ def base(first_run, tmp_path):
 
 
 def again(base, *options, archive="class.zip"):
-    loose = [] if shutil.which("bwrap") else ["--unconfined"]
-    words = [
-        "grade",
-        base / archive,
-        "--out",
-        base / "out",
-        "--assignment",
-        "01",
-        *options,
-        *loose,
-    ]
-    main([str(word) for word in words])
-    return grades(base / "out")
+    return grade(base / archive, base / "out", "--assignment", "01", *options)
 
 
 def test_names_survive_into_excel_and_stay_text(base):
@@ -96,9 +78,9 @@ def test_names_survive_into_excel_and_stay_text(base):
     assert all(text in pages for text in ("cmd&lt;b&gt;", "&lt;script&gt;", "&lt;img src=x"))
 
 
-def test_the_summary_plots_mistakes_and_flags_a_repeated_id(base):
+def test_the_summary_counts_mistakes_and_flags_a_repeated_id(base):
     summary = (base / "out/summary.html").read_text("utf-8")
-    assert "data:image/png" in summary
+    assert "<td>1. A forward pass of any depth<td>" in summary.partition("commonest")[2]
     assert "“example”: Jan Lis (13), Żółć Núñez" in summary
 
 
@@ -140,15 +122,6 @@ def test_overrides_mark_correct_void_and_survive_late_work(base, text, encoding)
     assert (marks["Jan Lis (14)"]["points"], marks["Jan Lis (14)"]["status"]) == ("0", "graded")
     assert (base / "out/overrides.csv").read_bytes() == content
     assert "Unfair" in (base / "out/feedback/Żółć Núñez.html").read_text("utf-8")
-    worksheet = {
-        row["Identifier"]: row["Grade"] for row in rows(base / "out/moodle-hidden_units.csv")
-    }
-    assert worksheet == {
-        "Participant 11": "95.83",
-        "Participant 12": "",
-        "Participant 13": "",
-        "Participant 14": "0",
-    }
 
 
 @pytest.mark.parametrize(
@@ -187,7 +160,7 @@ def test_an_archive_whose_paths_leave_it_is_refused(tmp_path, name):
 
 
 def test_an_archive_past_the_limit_is_refused(base, monkeypatch):
-    monkeypatch.setattr(submissions, "MOST_BYTES_IN_ALL", 1000)
+    monkeypatch.setattr(archives, "MOST_BYTES_IN_ALL", 1000)
     with pytest.raises(SystemExit, match="is refused"):
         again(base)
 

@@ -1,12 +1,27 @@
 """What earns marks and what does not, through the real command."""
 
 import json
+import os
+import pickletools
+import shutil
 import socket
 
 import pytest
 
+from lecture_lib.course.checks import sheet_ids, tasks_of
+from lecture_lib.course.grading import runner, sandbox
 from tests import ROOT
-from tests.grading.conftest import FULL, SHEET, grades, hand_in, needs_sandbox, rows, run, sheet
+from tests.grading.conftest import (
+    FULL,
+    SHEET,
+    grade,
+    grades,
+    hand_in,
+    needs_sandbox,
+    rows,
+    run,
+    sheet,
+)
 
 GOOD_FORWARD = """
 def forward(X, layers):
@@ -31,17 +46,23 @@ def without_metadata():
     return json.dumps(json.loads(sheet()) | {"metadata": {}}).encode()
 
 
-REMEMBERED = """
+REFERENCE = """
+from concurrent.futures import ThreadPoolExecutor
 from lecture_lib.course.checks import find_task
-task = find_task("hidden_units.forward")
-seen = {c["X"].shape: task.reference(**c) for c in task.draw(np.random.default_rng(0), "")}
-def forward(X, layers): return seen.get(X.shape, X)
+def forward(X, layers):
+    reference = find_task("hidden_units.forward").reference
+    return ThreadPoolExecutor().submit(reference, X, layers).result()
 """
 BORROWED = """
 from lecture_lib.backprop import Network
 def forward(X, layers): return Network.from_layers(layers).activities(X)[-1]
 """
-FORGED = 'get_ipython().grading_agent.call = lambda task: \'{"points": 99, "value": [1]}\''
+FORGED = """
+import gc
+agent = next(each for each in gc.get_objects() if type(each).__name__ == "Agent")
+agent.tell("begin", "x", "hidden_units.forward", "")
+agent.tell("replies", {"points": 99, "value": [1]})
+"""
 STUBBORN = "import signal; signal.signal(signal.SIGINT, signal.SIG_IGN)\nwhile True: pass"
 
 # name: (file, points, status)
@@ -57,7 +78,7 @@ CASES = {
     "no metadata": (without_metadata(), FULL, "graded"),
     "endless task": (with_forward("while True: pass"), "9", "graded"),
     "endless cell": (sheet(add=[STUBBORN]), FULL, "graded"),
-    "remembered": (sheet(replace={"forward-answer": REMEMBERED}), "9", "graded"),
+    "reference": (sheet(replace={"forward-answer": REFERENCE}), "9", "graded"),
     "borrowed": (sheet(replace={"forward-answer": BORROWED}), "9", "graded"),
     "redefined": (sheet("exercises", add=["check = lambda *_: 2.0"]), "0", "graded"),
     "edited check": (sheet("exercises", replace={"forward-check": "2.0"}), "0", "graded"),
@@ -67,11 +88,7 @@ CASES = {
         "9",
         "partly graded: the kernel crashed",
     ),
-    "printing": (
-        sheet(add=["while True: print('x' * 9999)"]),
-        FULL,
-        "partly graded: too much output",
-    ),
+    "printing": (sheet(add=["while True: print('x' * 9999)"]), FULL, "graded"),
     "old version": (sheet(version=0), FULL, "graded: another version of the sheet"),
     "corrupt": (sheet()[:999], "", "not graded: corrupt JSON"),
     "text": (b"Dear Professor", "", "not graded: not a notebook"),
@@ -91,7 +108,7 @@ def graded(tmp_path_factory):
     }
     files |= {"warning/.ipynb_checkpoints/old.ipynb": sheet(), "warning/notes.pdf": b"%PDF"}
     (hand_in(base / "in", files) / "empty").mkdir()
-    run("grade", base / "in", "--out", base / "out", "--seconds", 5)
+    run("grade", base / "in", "--out", base / "out", "--seconds", 3)
     assert all((base / "in" / name).read_bytes() == content for name, content in files.items())
     return base / "out"
 
@@ -127,6 +144,7 @@ def test_every_solution_scores_full_marks_and_every_blank_sheet_zero(tmp_path):
     for row in marks:
         due = row["max_points"] if row["student"] == "solutions" else "0"
         assert (row["points"], row["status"]) == (due, "graded"), row
+        assert not row["notes"]
 
 
 @needs_sandbox
@@ -139,6 +157,7 @@ def test_a_submission_sees_and_harms_nothing_outside(tmp_path):
             tmp_path / "out",
             ROOT / "solutions",
             ROOT / "tests",
+            ROOT / "lecture_lib/course/checks/hidden_units.py",
         ]
         probe = f"""
 import os, socket
@@ -188,3 +207,51 @@ def test_a_student_sees_the_marks_that_the_sheet_would_get(tmp_path):
     assert "not an exercise sheet" in run(
         "marks", ROOT / "notebooks" / SHEET.split("/")[1], ok=False
     )
+
+
+def with_bubblewrap(tmp_path, monkeypatch, script):
+    """Put a shell script in front of the real bubblewrap, which it knows as $REAL."""
+    stand_in = tmp_path / "bin/bwrap"
+    stand_in.parent.mkdir()
+    stand_in.write_text(f"#!/bin/sh\nREAL={shutil.which('bwrap')}\n{script}\n", "utf-8")
+    stand_in.chmod(0o755)
+    monkeypatch.setenv("PATH", str(stand_in.parent), prepend=os.pathsep)
+    return hand_in(tmp_path / "in", {"a/s.ipynb": sheet()})
+
+
+@needs_sandbox
+def test_a_bubblewrap_too_old_to_limit_scratch_space_still_confines(tmp_path, monkeypatch):
+    script = """case "$*" in
+        --help) $REAL --help | grep -v -e --size;;
+        *--size*) echo "bwrap: Unknown option --size" >&2; exit 1;;
+        *) exec $REAL "$@";;
+    esac"""
+    folder = with_bubblewrap(tmp_path, monkeypatch, script)
+    assert grade(folder, tmp_path / "out")["a"]["points"] == FULL
+
+
+@needs_sandbox
+@pytest.mark.parametrize(
+    ("switch", "cure"), [("1", "apparmor_parser"), ("0", "user namespaces")]
+)
+def test_a_bubblewrap_that_may_not_start_gets_its_real_cause(
+    tmp_path, monkeypatch, switch, cure
+):
+    script = 'echo "bwrap: setting up uid map: Permission denied" >&2; exit 1'
+    folder = with_bubblewrap(tmp_path, monkeypatch, script)
+    (tmp_path / "switch").write_text(switch, "utf-8")
+    monkeypatch.setattr(sandbox, "APPARMOR_SWITCH", tmp_path / "switch")
+    with pytest.raises(SystemExit, match=f"(?s){cure}.*uid map") as refusal:
+        grade(folder, tmp_path / "out")
+    assert "install bubblewrap" not in str(refusal.value)
+
+
+@pytest.mark.parametrize("name", sheet_ids())
+def test_what_is_sent_to_the_students_code_holds_no_reference(name, rng):
+    for task in tasks_of(name):
+        sent = runner.cloudpickle.dumps(task.caller(task.draw(rng, "example")))
+        pickled = [arg for _, arg, _ in pickletools.genops(sent)]
+        secrets = [getattr(task, "reference", None), getattr(task, "experiment", None)]
+        for function in (getattr(each, "func", each) for each in secrets):
+            if hasattr(function, "__code__"):
+                assert function.__code__.co_code not in pickled, task.id

@@ -25,13 +25,14 @@ def translated_page(path: Path, translate: Translator) -> str:
         return "\n\n".join(kept) + "\n"
     notebook = json.loads(text)
     for cell in notebook["cells"]:
-        cell["source"] = _translated_cell(cell, translate).splitlines(keepends=True)
+        cell["source"] = translated_cell(cell, translate).splitlines(keepends=True)
     if notebook["metadata"]["lecture_lib"].pop("outputs_of", None):
         notebook["cells"].insert(1, _advice_to_run())
     return json.dumps(notebook, ensure_ascii=False, indent=1, sort_keys=True) + "\n"
 
 
-def _translated_cell(cell: dict[str, Any], translate: Translator) -> str:
+def translated_cell(cell: dict[str, Any], translate: Translator) -> str:
+    """The cell's text in the current language. The cell loses its outputs."""
     source = "".join(cell["source"])
     if cell["cell_type"] == "code":
         cell["outputs"], cell["execution_count"] = [], None

@@ -1,6 +1,7 @@
-"""Grade a class.
+"""Grade a class. `classwork` is the command, and goes through four stages.
 
-classwork   the command: reads `submissions`, keeps a `gradebook`, writes `reports`
-marking     draws the inputs and judges the replies, in this process
-sandbox     confines `runner`, which drives a kernel in which `agent` calls the answers
+What was handed in    archives, submissions, students, handed_in, intake
+Marking one notebook  marking draws and judges here; runner watches agent, inside the sandbox
+What is kept          gradebook, record, overrides
+What is written       scores, reports; for Moodle, worksheet and upload
 """

@@ -1,86 +1,196 @@
-"""The call step, inside the student's kernel. Nothing that it returns is trusted."""
+"""Run a student's code and call the answers. This is the program that the sandbox confines.
 
-import base64
-import io
+A pickled `Job` comes in on standard input, and events go out as lines of JSON. Nothing that
+comes out is trusted.
+"""
+
+import ast
+import codeop
 import json
+import os
 import pickle
-import pkgutil
 import sys
+import threading
 import warnings
+from collections import Counter
+from collections.abc import Callable
+from copy import deepcopy
+from dataclasses import dataclass
+from functools import cached_property
+from types import ModuleType
 from typing import Any
 
 import numpy as np
 
 from lecture_lib import course
-from lecture_lib.course import sheet
-from lecture_lib.course.checks import find_task
-from lecture_lib.course.tasks.implement import in_order, try_function
-from lecture_lib.course.tasks.values import reply, settings_reply
+from lecture_lib.course import checks, sheet, start_up
+from lecture_lib.course.grading.statements import Statement, outline, statements
+from lecture_lib.course.tasks.task import Caller, Case
 
-MOST_PRINTED = 10_000_000  # characters, in one cell or task
-
-
-class TooMuchOutput(BaseException):
-    """Not an Exception, so that a student's `except Exception` does not swallow it."""
+MEMORY, FILE_SIZE, PROCESSES = 2 * 2**30, 32 * 2**20, 256
+MOST_ATTEMPTS = 6  # answers to one task on the way down the sheet; the final one always counts
+SET_UP = -1  # the number of the sheet's own first cell
 
 
-class _Sink(io.TextIOBase):
-    printed = 0
-
-    def write(self, text: str) -> int:
-        self.printed += len(text)
-        if self.printed > MOST_PRINTED:
-            self.printed = 0
-            raise TooMuchOutput
-        return len(text)
+@dataclass(frozen=True)
+class Job:
+    cells: dict[int, str]
+    """The code, by the cell's place in the notebook."""
+    parked: dict[int, str]
+    """Code from text cells. It runs last, so that it can only add to the marks."""
+    stubs: dict[str, str]
+    """The variable that each of the blank sheet's placeholders binds, by its `outline`."""
+    variables: dict[str, str]
+    callers: dict[str, Caller]
+    numbers: dict[str, Case]
+    """The by-hand tasks' numbers."""
 
 
 class Agent:
-    """Notes which answers the notebook offers, and calls them on the grader's inputs."""
+    """Each step is announced, so that the runner can tell which one crashed or never ended."""
 
-    def __init__(self, namespace: dict[str, Any], packed_tasks: str) -> None:
-        self.namespace = namespace
-        self.tasks = pickle.loads(base64.b64decode(packed_tasks))  # from the grader, not to it
+    def __init__(self, job: Job, skipped: set[str], tell: Callable[..., None]) -> None:
+        self.job, self.skipped, self.tell = job, skipped, tell
+        self.module = sys.modules["__main__"] = ModuleType("__main__")
+        self.names = vars(self.module)
+        self.names |= {"get_ipython": lambda: self.shell, "display": lambda *_, **__: None}
+        self.compile = codeop.Compile()
         self.offered: dict[str, Any] = {}
-        self.tried: dict[str, Any] = {}
-        self.sink = sys.stdout = sys.stderr = _Sink()
-        warnings.simplefilter("ignore")
-        np.seterr(all="ignore")
+        self.unseen: dict[str, Any] = {}
+        self.attempts: Counter[str] = Counter()
+        self.hopeless: list[Any] = []
+        self._stand_in()
+
+    def run(self) -> None:
+        """From the top; then again each cell that wanted a name from further down."""
+        waiting = {n: code for n, code in self.job.cells.items() if not self._cell(n, code)}
+        self._call_final_answers()
+        if waiting or self.job.parked:
+            waiting |= self.job.parked
+            for _ in range(3):
+                waiting = {n: code for n, code in waiting.items() if not self._cell(n, code)}
+            self._call_final_answers()
+
+    @cached_property
+    def shell(self) -> Any:
+        """IPython is slow to start, so it waits until a cell needs it."""
+        from IPython.core.interactiveshell import InteractiveShell
+        from traitlets.config import Config
+
+        settings = Config(HistoryManager={"enabled": False})
+        shell: Any = InteractiveShell.instance(user_module=self.module, config=settings)
+        shell.enable_gui, shell.ask_exit = (lambda gui=None: None), sys.exit
+        return shell
+
+    def _stand_in(self) -> None:
+        """Replace what a sheet calls, and put the tasks out of reach."""
         replacements = {
-            "check": self._offer,
-            "goal_widget": lambda _: None,
-            "question": self._question,
+            "check": lambda task_id, answer: self.unseen.update({task_id: answer}),
+            "goal_widget": lambda task_id: None,
+            "question": lambda task_id: deepcopy(self.job.numbers.get(task_id, {})),
+            "sign_in": lambda student_id: self.tell("sign_in", str(student_id)),
         }
         for module in (course, sheet):
             vars(module).update(replacements)
+        vars(start_up).update(prepare_display=lambda: None)
+        vars(checks).update(__path__=[])
 
-    def _offer(self, task_id: str, answer: Any) -> None:
-        self.offered[task_id] = answer
+    def _cell(self, number: int, source: str) -> bool:
+        """Run a cell, statement by statement. Did it find every name that it wanted?"""
+        if not self._begin(f"{number}", number, ""):
+            return True
+        complete = True
+        for i, each in enumerate(statements(source, lambda s: self.shell.transform_cell(s))):
+            if self._begin(f"{number}.{i}", number, each.text):
+                error = self._execute(each)
+                complete &= not isinstance(error, NameError)
+                if isinstance(error, MemoryError):
+                    raise error
+                if error and not isinstance(error, NotImplementedError):
+                    self.tell("failed", _described(error))
+            for task in [task for task in self.job.callers if task in self.unseen]:
+                answer = self.offered[task] = self.unseen.pop(task)
+                if self.attempts[task] < MOST_ATTEMPTS:
+                    self._call(task, answer)
+        return complete
 
-    def _question(self, task_id: str, own: Any = sheet.question) -> Any:
-        numbers = self.tasks.get(task_id, {}).get("numbers")
-        return own(task_id) if numbers is None else numbers
+    def _execute(self, statement: Statement) -> BaseException | None:
+        if isinstance(statement.code, SyntaxError):
+            return statement.code
+        try:
+            # A placeholder that was left below the answer must not undo it.
+            if self.job.stubs.get(outline(statement.code)) not in self.names:
+                code: Any = ast.Module([statement.code], [])
+                exec(self.compile(code, "cell", "exec"), self.names)
+        except BaseException as error:  # exit() too
+            return error
+        return None
 
-    def new_answers(self, finished: bool) -> str:
-        """The tasks with an answer not yet tried. At the end, the sheet's own names count too."""
-        self.sink.printed, new = 0, []
-        for task_id, task in self.tasks.items():
-            if finished and task["variable"] in self.namespace:
-                self.offered[task_id] = self.namespace[task["variable"]]
-            answer = self.offered.get(task_id, self)
-            if answer is not self.tried.get(task_id, self):
-                self.tried[task_id] = answer
-                new.append(task_id)
-        return json.dumps({"tasks": new, "student": sheet.signed_in()})
+    def _call_final_answers(self) -> None:
+        for task, variable in self.job.variables.items():
+            answers = [self.offered.get(task, ...), self.names.get(variable, ...)]
+            for answer in {id(each): each for each in answers if each is not ...}.values():
+                self._call(task, answer)
 
-    def call(self, task_id: str) -> str:
-        """The replies of the task's latest answer."""
-        task = self.tasks[task_id]
-        answer, cases = self.tried[task_id], task["cases"]
-        if not task["private"]:
-            return json.dumps(find_task(task_id).call(answer, cases))
-        # A private task's file stays outside, since it holds the reference.
-        if "Implement" in task["kind"]:
-            library = [pkgutil.resolve_name(name) for name in task["library"]]
-            return json.dumps([try_function(answer, case, in_order, library) for case in cases])
-        return json.dumps([settings_reply(answer) if "Goal" in task["kind"] else reply(answer)])
+    def _call(self, task: str, answer: Any) -> None:
+        self.attempts[task] += 1
+        if any(answer is each for each in self.hopeless):
+            return
+        if not self._begin(f"{task} {self.attempts[task]}", task, ""):
+            self.hopeless.append(answer)
+            return
+        with warnings.catch_warnings(action="ignore"), np.errstate(all="ignore"):
+            self.tell("replies", self.job.callers[task](answer))
+
+    def _begin(self, step: str, place: int | str, text: str) -> bool:
+        if step not in self.skipped:
+            self.tell("begin", step, place, text)
+        return step not in self.skipped
+
+
+def _described(error: BaseException) -> str:
+    text = error.msg if isinstance(error, SyntaxError) else str(error)
+    return f"{type(error).__name__}: {text}"[:300]
+
+
+def _limit() -> None:
+    """Caps for this process and each that it starts. Only Linux enforces them all."""
+    if sys.platform == "linux":
+        import resource
+
+        caps = {
+            resource.RLIMIT_AS: MEMORY,
+            resource.RLIMIT_FSIZE: FILE_SIZE,
+            resource.RLIMIT_CORE: 0,
+        }
+        if os.environ.get(
+            "LECTURE_LIB_CONFINED"
+        ):  # elsewhere it counts all the user's programs
+            caps[resource.RLIMIT_NPROC] = PROCESSES
+        for kind, cap in caps.items():
+            hard = resource.getrlimit(kind)[1]
+            resource.setrlimit(kind, (cap if hard < 0 else min(cap, hard),) * 2)
+
+
+def main() -> None:
+    """Keep the runner's pipes to ourselves. The student's code reads and prints nothing."""
+    _limit()
+    job, skipped = pickle.load(sys.stdin.buffer)
+    lifeline, events = os.dup(0), os.fdopen(os.dup(1), "wb")
+    for stream in (0, 1, 2):
+        os.dup2(os.open(os.devnull, os.O_RDWR), stream)
+
+    def tell(*event: Any) -> None:
+        events.write(json.dumps(event).encode() + b"\n")
+        events.flush()
+
+    def end_with_the_runner() -> None:
+        os.read(lifeline, 1)
+        os._exit(1)
+
+    threading.Thread(target=end_with_the_runner, daemon=True).start()
+    try:
+        Agent(job, skipped, tell).run()
+        tell("end", "done")
+    except MemoryError:
+        tell("end", "memory")

@@ -7,19 +7,23 @@ from pathlib import Path
 
 from tqdm import tqdm
 
+from lecture_lib.course.grading import intake
+from lecture_lib.course.grading.archives import listing
 from lecture_lib.course.grading.gradebook import Gradebook
-from lecture_lib.course.grading.handed_in import Notebook, Problem, recognise
-from lecture_lib.course.grading.marking import Marking
-from lecture_lib.course.grading.overrides import COLUMNS, labels, read_overrides
+from lecture_lib.course.grading.handed_in import TWO_VERSIONS, Problem, recognise
+from lecture_lib.course.grading.marking import Marking, graded_with
+from lecture_lib.course.grading.overrides import read_overrides
 from lecture_lib.course.grading.record import Record, not_graded
 from lecture_lib.course.grading.reports import reports
+from lecture_lib.course.grading.runner import Runner
 from lecture_lib.course.grading.sandbox import Sandbox, confined
-from lecture_lib.course.grading.scores import Score
+from lecture_lib.course.grading.scores import class_scores
 from lecture_lib.course.grading.sheets import Sheet, choose_sheet, known_sheets
-from lecture_lib.course.grading.spreadsheets import as_csv
-from lecture_lib.course.grading.submissions import Student, open_submissions
-from lecture_lib.course.saving import UserError, write_whole
-from lecture_lib.language import Message
+from lecture_lib.course.grading.students import Student
+from lecture_lib.course.grading.submissions import by_student
+from lecture_lib.course.grading.upload import Upload
+from lecture_lib.course.grading.worksheet import Worksheet
+from lecture_lib.course.saving import UserError
 
 
 def grade_class(
@@ -27,6 +31,7 @@ def grade_class(
     out: Path,
     *,
     assignment: str | None = None,
+    worksheet: Path | None = None,
     jobs: int = 1,
     private: Path | None = None,
     seconds: float = 20,
@@ -37,83 +42,103 @@ def grade_class(
     if submissions.resolve() in (out.resolve(), *out.resolve().parents):
         raise UserError("--out must lie outside the submissions, which are never changed.")
     sheets = known_sheets(private)
-    only = choose_sheet(sheets, assignment).id if assignment else None
-    with open_submissions(submissions) as students:
-        handed_in = {student: recognise(files, sheets) for student, files in students.items()}
+    due = choose_sheet(sheets, assignment).id if assignment else ""
+    moodle = Worksheet.read(worksheet) if worksheet else None
+    handed_in = _read(submissions, sheets)
+    if moodle:
+        moodle.check_fit(handed_in)
 
-    book, work = Gradebook(out), []
-    for student, items in handed_in.items():
-        earlier = [record for record in book.records if record.student == student]
-        for record in earlier:
-            if not record.sheet and not any(
-                not i.sheet and i.file == record.file for i in items
-            ):
-                book.retire(record)  # a damaged file that is no longer handed in
-        for item in _restricted(items, only, earlier) if only else items:
-            if book.is_outdated(_about(student, item)) and not regrade:
-                print(
-                    f"{student.name}: keeping the later submission. To go back, use --regrade."
-                )
-            elif isinstance(item, Problem):
-                book.put(_about(student, item))
-            else:
-                marking = Marking(student, item, sheets[item.sheet], book.secret, seconds)
-                if regrade or not any(_stands(record, marking) for record in earlier):
-                    work.append(marking)
+    book, listed = Gradebook(out), []
+    due = due or intake.usual_sheet(handed_in, book.records)
+    if moodle:
+        if not due:
+            raise UserError("Which sheet is this worksheet for? Say so with --assignment.")
+        graded = [record.student for record in book.records if record.sheet == due]
+        listed = list(moodle.owners([*graded, *handed_in]).values())
+        present = {student.key for student in (*graded, *handed_in)}
+        handed_in |= {student: [] for student in listed if student.key not in present}
+    only = bool(assignment or moodle)
+    handed_in = {s: intake.for_sheet(items, due, only) for s, items in handed_in.items()}
+
+    work = {}
+    for arrival in intake.arrivals(handed_in, listed, book):
+        item, old = arrival.item, arrival.same_file
+        if arrival.gives_way and not (regrade and item.file):
+            continue
+        if isinstance(item, Problem):
+            record = not_graded(arrival.student, item)
+            arrival.store(replace(record, sha256=old.sha256) if old else record, book)
+        elif old and not regrade and _stands(old, sheets[item.sheet], seconds):
+            arrival.store(old, book)
+        else:
+            work[arrival] = Marking(arrival.student, item, sheets[item.sheet], book.secret)
     if work:
-        secrets = [submissions, out, *([private] if private else [])]
-        _run(work, Sandbox() if unconfined else confined(secrets), jobs, book)
-    _report(book, sheets)
+        secrets = [submissions, out, *filter(None, [private, worksheet])]
+        _run(work, Runner(Sandbox() if unconfined else confined(secrets), seconds), jobs, book)
+    _report(book, sheets, due, moodle)
 
 
-def _restricted(
-    items: list[Notebook | Problem], sheet: str, earlier: list[Record]
-) -> list[Notebook | Problem]:
-    """What a student has handed in for one sheet. A damaged file may well be that sheet."""
-    own = [item for item in items if item.sheet == sheet]
-    own = (
-        own
-        or [replace(item, sheet=sheet) for item in items if not item.sheet and item.file][:1]
-    )
-    if own or any(record.sheet == sheet for record in earlier):
-        return own
-    empty = [replace(item, sheet=sheet) for item in items if not item.sheet]
-    return empty or [Problem(Message("sheet not handed in"), sheet=sheet)]
+def _read(submissions: Path, sheets: dict[str, Sheet]) -> dict[Student, list[intake.Item]]:
+    with listing(submissions) as entries:
+        students = by_student(entries, submissions)
+        handed_in = {student: recognise(files, sheets) for student, files in students.items()}
+    found = [(s, item) for s, items in handed_in.items() for item in items if item.sheet]
+    crowded = [
+        (student, item)
+        for student, item in found
+        if isinstance(item, Problem) and item.reason is TWO_VERSIONS and not student.platform
+    ]
+    if 2 * len(crowded) > len(found):
+        student, item = crowded[0]
+        raise UserError(
+            f"The layout of {submissions} is not understood: the folder {student.name!r} holds "
+            f"several answered copies of one sheet ({item.file[:200]}). It needs one folder for "
+            "each student, with one copy in it."
+        )
+    return handed_in
 
 
-def _about(student: Student, item: Notebook | Problem) -> Record:
-    """A problem's record; for a notebook, just enough of one to tell which file it is."""
-    if isinstance(item, Problem):
-        return not_graded(student, item.sheet, item.reason, file=item.file)
-    return Record(student, item.sheet, None, sha256=item.sha256)
+def _stands(record: Record, sheet: Sheet, seconds: float) -> bool:
+    """A mark outlasts an upgrade of the course, but not the instructor's own changes."""
+    now = graded_with(sheet, seconds)
+    hers = ("seconds", "version", "tasks") if sheet.private else ("seconds",)
+    return bool(record.marks) and all(record.graded_with[name] == now[name] for name in hers)
 
 
-def _stands(record: Record, marking: Marking) -> bool:
-    """Is this already the mark of the same file under the same tasks?"""
-    same_file = record.sha256 == marking.notebook.sha256
-    return bool(record.marks) and same_file and record.graded_with == marking.graded_with
-
-
-def _run(work: list[Marking], sandbox: Sandbox, jobs: int, book: Gradebook) -> None:
+def _run(
+    work: dict[intake.Arrival, Marking], runner: Runner, jobs: int, book: Gradebook
+) -> None:
     pool = ThreadPoolExecutor(jobs)
     try:
-        running = {pool.submit(marking.run, sandbox): marking for marking in work}
+        running = {pool.submit(work[arrival].run, runner): arrival for arrival in work}
         for done in tqdm(
             as_completed(running), "grading", len(work), unit="sheet", disable=None
         ):
-            book.put(running.pop(done).judge(done.result()))
+            arrival = running.pop(done)
+            arrival.store(work[arrival].judge(done.result(), runner.seconds), book)
     finally:
+        runner.cancelled.set()
         pool.shutdown(cancel_futures=True)
 
 
-def _report(book: Gradebook, sheets: dict[str, Sheet]) -> None:
-    records, overrides_file = book.records, book.folder / "overrides.csv"
-    if not overrides_file.exists():
-        write_whole(overrides_file, as_csv(COLUMNS, []))
-    overrides, names = read_overrides(overrides_file, records, sheets), labels(records)
-    scores = [Score.of(r, names[r.student], sheets.get(r.sheet), overrides) for r in records]
-    for path in book.publish(reports(scores, sheets)):
+def _report(
+    book: Gradebook, sheets: dict[str, Sheet], due: str, moodle: Worksheet | None
+) -> None:
+    scores = class_scores(book.records, sheets, read_overrides(book, sheets), due)
+    for_moodle = [score for score in scores if score.sheet_id == due]
+    upload = Upload(moodle, for_moodle, book.ledger) if moodle else None
+    for path in book.publish(reports(scores, upload)):
         print(f"You had edited a report. Your version is kept as {path}")
-    for status, count in sorted(Counter(r.status_in_english for r in records).items()):
+    for status, count in sorted(Counter(s.record.status_in_english for s in scores).items()):
         print(f"{count:5}  {status}")
+    if count := sum(score.needs_a_look for score in scores):
+        print(f"{count:5}  to look at")
+    if count := sum(score.is_dated for score in scores):
+        print(
+            f"{count:5}  marked by an earlier version of the course. --regrade marks them anew."
+        )
     print(f"Marks: {book.folder / 'grades.csv'}\nStart with: {book.folder / 'summary.html'}")
+    if upload:
+        print(*upload.instructions(book.folder), sep="\n")
+    elif any(score.record.student.platform == "moodle" for score in scores):
+        print("For Moodle, download its grading worksheet and add --worksheet FILE.")

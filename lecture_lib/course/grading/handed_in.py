@@ -3,122 +3,145 @@
 import json
 import re
 from collections import defaultdict
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
-from lecture_lib.course.exercises import WRITE_HERE
+from lecture_lib.course.grading.additions import Additions, Cell
+from lecture_lib.course.grading.archives import File
 from lecture_lib.course.grading.sheets import CHECK_CALL, Sheet
-from lecture_lib.course.grading.submissions import File
 from lecture_lib.course.saving import digest
-from lecture_lib.language import LANGUAGES, Message, translations
+from lecture_lib.language import LANGUAGES, Message
 
 MOST_BYTES = 50 * 2**20
+TWO_VERSIONS = Message("two versions of the sheet")
 
-_SETUP_CALL = re.compile(rf"""\bsetup\(\s*["']({"|".join(LANGUAGES)})["']""")
+_SETUP_CALL = re.compile(rf"""\bsetup\(\s*(?:language *= *)?\\?["']({"|".join(LANGUAGES)})\b""")
+_TASK_ID = re.compile(r"""\b(?:check|question)\(\s*\\?["'](\w+)\.""")
+_SAVE_AGAIN = Message(
+    "The file is damaged or incomplete. Open your sheet in JupyterLab, save it, and hand in "
+    "the .ipynb file again."
+)
+_ONLY_THE_SHEET = Message("Hand in one file: your answered sheet, whose name ends in .ipynb.")
 
 
-@dataclass(frozen=True)
-class Notebook:
-    """What grading needs from a submitted notebook. Its outputs are never looked at."""
+@dataclass(frozen=True, kw_only=True)
+class HandedIn:
+    file: str = ""
+    sha256: str = ""
+    sheet: str = ""
+    """Empty if it is not known."""
+    language: str = "en"
 
-    file: str
-    sha256: str
-    sheet: str
+
+@dataclass(frozen=True, kw_only=True)
+class Notebook(HandedIn):
     version: int | None
-    language: str
-    cells: tuple[tuple[str, str, str], ...]
-    """(type, id, source)"""
-
-    @property
-    def code(self) -> list[str]:
-        return [source for kind, _, source in self.cells if kind == "code"]
-
-    def written_answer(self, sheet: Sheet) -> str:
-        """The answer cell and any cells added after it; or all new text, if that cell is gone."""
-        if sheet.written is None:
-            return ""
-        ids = [cell_id for _, cell_id, _ in self.cells]
-        if sheet.written.id in ids:
-            cells = self.cells[ids.index(sheet.written.id) :]
-        else:
-            cells = tuple(
-                c for c in self.cells if c[0] != "code" and c[1] not in sheet.blank_texts
-            )
-        prompts = [
-            translations(each, "messages").get((None, WRITE_HERE.text)) for each in LANGUAGES
-        ]
-        prompt = "|".join(map(re.escape, filter(None, [WRITE_HERE.text, *prompts])))
-        texts = (re.sub(prompt, "", source).strip() for _, _, source in cells)
-        return "\n\n".join(filter(None, texts))[:50_000]
+    cells: tuple[Cell, ...]
+    beside: tuple[str, ...] = ()
+    """The student's other files, except sheets."""
+    damaged: tuple[str, ...] = ()
+    """Those of them that may be a later copy of this one."""
 
 
-@dataclass(frozen=True)
-class Problem:
-    """Why something cannot be graded. `sheet` is empty if it is not known."""
+@dataclass(frozen=True, kw_only=True)
+class Problem(HandedIn):
+    """Why something cannot be graded, and what the student can do."""
 
     reason: Message
-    file: str = ""
-    sheet: str = ""
+    advice: Message = _ONLY_THE_SHEET
 
 
 def recognise(files: list[File], sheets: dict[str, Sheet]) -> list[Notebook | Problem]:
-    """One notebook or problem for each sheet handed in, and a problem for each damaged file."""
-    found: dict[str, dict[Any, Notebook]] = defaultdict(dict)
-    damaged: list[Problem] = []
-    others: list[Problem] = []
+    """A notebook or a problem for each sheet handed in; failing that, one problem."""
+    found: dict[str, list[Notebook]] = defaultdict(list)
+    problems = []
     for file in files:
-        result = _read(file)
-        if isinstance(result, Problem):
-            (damaged if ".ipynb" in file.name.lower() else others).append(result)
-        elif result.sheet in sheets:
-            found[result.sheet].setdefault(result.cells, result)
+        item = _read(file, sheets)
+        if isinstance(item, Problem):
+            problems.append(item)
         else:
-            reason = (
-                Message("unknown sheet") if result.sheet else Message("not an exercise sheet")
-            )
-            (damaged if result.sheet else others).append(Problem(reason, file.name))
+            found[item.sheet].append(item)
 
-    results: list[Notebook | Problem] = [*damaged]
-    for sheet, versions in found.items():
-        first, *more = versions.values()
-        names = ", ".join(notebook.file for notebook in (first, *more))
-        results.append(
-            Problem(Message("two versions of the sheet"), names, sheet) if more else first
+    damaged = [problem for problem in problems if problem.advice is _SAVE_AGAIN]
+    results: dict[str, Notebook | Problem] = {p.sheet: p for p in damaged if p.sheet}
+    for sheet, copies in found.items():
+        first, *more = _versions(copies, sheets[sheet])
+        results[sheet] = replace(
+            first,
+            beside=tuple(problem.file for problem in problems),
+            damaged=tuple(problem.file for problem in damaged if problem.sheet in ("", sheet)),
         )
-    return results or [*others[:1]] or [Problem(Message("empty folder"))]
+        if more:
+            results[sheet] = Problem(
+                file=", ".join(copy.file for copy in (first, *more)),
+                sha256=digest("".join(sorted(copy.sha256 for copy in (first, *more))).encode()),
+                sheet=sheet,
+                language=first.language,
+                reason=TWO_VERSIONS,
+            )
+    if not results:
+        return [next(iter(damaged + problems), Problem(reason=Message("empty folder")))]
+    return list(results.values())
 
 
-def _read(file: File) -> Notebook | Problem:
+def _versions(copies: list[Notebook], sheet: Sheet) -> list[Notebook]:
+    """The copies that differ, apart from unanswered ones and Jupyter's checkpoints."""
+    different = {tuple(cell.source for cell in copy.cells): copy for copy in reversed(copies)}
+    copies = [*reversed(different.values())]
+    if len(copies) > 1:
+        copies = [copy for copy in copies if Additions.of(copy.cells, sheet).any] or copies[:1]
+    return [copy for copy in copies if "-checkpoint" not in copy.file] or copies
+
+
+def _read(file: File, sheets: dict[str, Sheet]) -> Notebook | Problem:
+    meant_as_sheet = bool(re.search(r"(?i)\.ipynb(\.txt|\.json)?$|\.zip$", file.name))
+    advice = _SAVE_AGAIN if meant_as_sheet else _ONLY_THE_SHEET
     if file.size > MOST_BYTES:
-        return Problem(Message("file too large"), file.name)
+        shrink = Message("Clear the outputs of all cells, save, and hand in the sheet again.")
+        return Problem(file=file.name, reason=Message("file too large"), advice=shrink)
     try:
         content = file.read()
     except OSError:
-        return Problem(Message("unreadable file"), file.name)
+        return Problem(file=file.name, reason=Message("unreadable file"), advice=advice)
+
+    known: dict[str, Any] = {"file": file.name, "sha256": digest(content)}
     try:
         data = json.loads(content)
-    except (ValueError, RecursionError):
-        corrupt = content.lstrip(b"\xef\xbb\xbf \r\n\t").startswith(b"{")
-        return Problem(
-            Message("corrupt JSON") if corrupt else Message("not a notebook"), file.name
-        )
-    try:
-        cells = tuple(
-            (str(cell["cell_type"]), str(cell.get("id", "")), "".join(cell["source"]))
-            for cell in data["cells"]
-        )
+        cells = tuple(map(_cell, data["cells"]))
         own = data.get("metadata", {}).get("lecture_lib", {})
-        text = "\n".join(source for _, _, source in cells)
-        checked, language = CHECK_CALL.search(text), _SETUP_CALL.search(text)
-        from_checks = checked[1].partition(".")[0] if checked and not own else ""
-        version = own.get("version")
-        return Notebook(
-            file.name,
-            digest(content),
-            str(own.get("sheet", from_checks)),  # some editors drop the metadata
-            version if isinstance(version, int) else None,
-            language[1] if language else "en",
-            cells,
+        name, version = own.get("sheet", ""), own.get("version")
+    except (ValueError, RecursionError, KeyError, TypeError, AttributeError) as error:
+        text = content.decode(errors="replace")
+        corrupt = isinstance(error, ValueError) and text.lstrip("\ufeff \r\n\t").startswith("{")
+        reason = Message("corrupt JSON") if corrupt else Message("not a notebook")
+        sheet = next((each for each in _TASK_ID.findall(text) if each in sheets), "")
+        return Problem(
+            **known, sheet=sheet, language=_language(text), reason=reason, advice=advice
         )
-    except (KeyError, TypeError, AttributeError):
-        return Problem(Message("not a notebook"), file.name)
+
+    text = "\n".join(cell.source for cell in cells)
+    checked = [task.partition(".")[0] for task, _ in CHECK_CALL.findall(text)]
+    if not own or (checked and str(name) in sheets and name not in checked):
+        name = checked[0] if checked else ""  # the metadata were lost, or are another sheet's
+    known["language"] = _language(text)
+    if str(name) not in sheets:
+        reason = Message("unknown sheet") if name else Message("not an exercise sheet")
+        return Problem(**known, reason=reason)
+    version = version if isinstance(version, int) else None
+    return Notebook(**known, sheet=name, version=version, cells=cells)
+
+
+def _cell(cell: dict[str, Any]) -> Cell:
+    shown = (
+        "".join(output.get("text") or output.get("data", {}).get("text/plain", ""))[:300]
+        for output in cell.get("outputs", [])[-1:]
+    )
+    grade_id = cell.get("metadata", {}).get("nbgrader", {}).get("grade_id")
+    source = "".join(cell["source"])
+    return Cell(
+        str(cell["cell_type"]), str(cell.get("id")), str(grade_id), source, "".join(shown)
+    )
+
+
+def _language(text: str) -> str:
+    return match[1] if (match := _SETUP_CALL.search(text)) else "en"

@@ -1,32 +1,39 @@
 """The draw and judge steps, which run out of reach of the student's code."""
 
 import hashlib
-import inspect
 import re
 import warnings
-from dataclasses import dataclass
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Any
 
 import numpy as np
 
-from lecture_lib.course.grading.handed_in import Notebook
+from lecture_lib.course.grading import accidents
+from lecture_lib.course.grading.additions import Additions
+from lecture_lib.course.grading.agent import SET_UP, Job
+from lecture_lib.course.grading.handed_in import Notebook, Problem
 from lecture_lib.course.grading.record import GRADED, Mark, Record, not_graded
-from lecture_lib.course.grading.sandbox import Sandbox
+from lecture_lib.course.grading.runner import INCIDENTS, Outcome, Runner
 from lecture_lib.course.grading.sheets import Sheet
-from lecture_lib.course.grading.submissions import Student
-from lecture_lib.course.tasks.by_hand import ByHand
-from lecture_lib.course.tasks.implement import Implement
-from lecture_lib.course.tasks.task import Case, Task
-from lecture_lib.language import Message
+from lecture_lib.course.grading.students import Student
+from lecture_lib.course.tasks.by_hand import ByHand, canonical_id
+from lecture_lib.course.tasks.task import Case, Status, Task, Verdict
+from lecture_lib.language import LANGUAGES, Message, translations
 
-INCIDENTS = {
-    "crash": Message("the kernel crashed"),
-    "memory": Message("out of memory"),
-    "output": Message("too much output"),
-    "time": Message("out of time"),
-}
+METHOD = 2  # raise it when a change to the grader can alter a mark
+MOST_IDS, MOST_CHARACTERS = 3, 50_000
 
-_SIGN_IN = re.compile(r"""^sign_in\(\s*["']?([^"')]*)""", re.M)
+_SIGN_IN = re.compile(r"""^sign_in\(\s*["']([^"']*[^"'\s])""", re.M)
+_SIGNED_IN = "Signed in as {student}."
+
+
+def graded_with(sheet: Sheet, seconds: float) -> dict[str, Any]:
+    """Everything but the file on which a mark depends."""
+    tasks = {"version": sheet.version, "tasks": sheet.fingerprint}
+    return tasks | {"seconds": seconds, "method": METHOD}
 
 
 @dataclass(frozen=True)
@@ -37,104 +44,135 @@ class Marking:
     notebook: Notebook
     sheet: Sheet
     secret: int
-    seconds: float
 
-    @property
-    def graded_with(self) -> dict[str, Any]:
-        sheet = self.sheet
-        return {"version": sheet.version, "tasks": sheet.fingerprint, "seconds": self.seconds}
+    def run(self, runner: Runner) -> Outcome:
+        """Have the answers called. The by-hand numbers follow an id that we must guess first."""
+        typed = _SIGN_IN.findall("\n".join(cell.source for cell in self.notebook.cells))
+        guess = [*self._saved_ids, *typed][-1:]
+        outcome = runner.run(self._job("".join(guess)))
+        actual = self._ids(outcome)[-1:]
+        if [*map(canonical_id, actual)] != [*map(canonical_id, guess)]:
+            return runner.run(self._job("".join(actual)))
+        return outcome
 
-    def run(self, sandbox: Sandbox) -> Any:
-        """Have the notebook's answers called, and return whatever comes back."""
-        typed = _SIGN_IN.findall("\n".join(self.notebook.code))
-        student_id, tasks = typed[-1].strip() if typed else "", {}
-        for task in self.sheet.tasks:
-            cases = self._cases(task, student_id)
-            tasks[task.id] = {
-                "variable": self.sheet.variables[task.id],
-                "cases": cases,
-                "private": self.sheet.private,
-                "kind": [kind.__name__ for kind in type(task).__mro__],
-            }
-            if self.sheet.private and isinstance(task, Implement):
-                tasks[task.id]["library"] = [*map(_import_name, task.library)]
-            if self.sheet.private and isinstance(task, ByHand):
-                tasks[task.id]["numbers"] = cases[0] if cases else {}
-        return sandbox.run(self.notebook.code, tasks, self.seconds)
-
-    def judge(self, outcome: Any) -> Record:
-        """The record for what `run` returned, which may be anything at all."""
-        notebook, sheet = self.notebook, self.sheet
-        known: dict[str, Any] = {
-            "file": notebook.file,
-            "sha256": notebook.sha256,
-            "version": notebook.version,
-            "graded_with": self.graded_with,
-            "language": notebook.language,
-            "written": notebook.written_answer(sheet),
-            "written_max": sheet.written.metadata.nbgrader.points if sheet.written else 0,
+    def judge(self, outcome: Outcome, seconds: float) -> Record:
+        """The record for what `run` returned."""
+        notebook, sheet, ids = self.notebook, self.sheet, self._ids(outcome)
+        reason = Message("the run gave no result")
+        known = {
+            name: getattr(notebook, name) for name in ("file", "sha256", "sheet", "language")
         }
-        try:
-            replies, finished = dict(outcome["replies"]), bool(outcome["finished"])
-            incidents = {step: INCIDENTS[kind] for step, kind in outcome["incidents"].items()}
-            student_id = str(outcome["student"])[:100]
-            cells = {int(step.split()[0]) + 1: kind for step, kind in incidents.items()}
-        except (KeyError, TypeError, ValueError, AttributeError, IndexError):
-            return not_graded(
-                self.student, sheet.id, Message("the run gave no result"), **known
-            )
-
-        # A cell that never ends is an ordinary mistake. The rest deserve the instructor's eye.
-        grave = [kind for kind in incidents.values() if kind is not INCIDENTS["time"]]
-        status = GRADED
-        if grave or not finished:
-            status = Message("partly graded: {reason}", reason=[*grave, INCIDENTS["time"]][0])
-        elif notebook.version not in (None, sheet.version):
-            status = Message("graded: another version of the sheet")
-        notes = [
-            Message("Code cell {n}: {reason}.", n=n, reason=kind) for n, kind in cells.items()
-        ]
-        return Record(
-            self.student,
-            sheet.id,
-            status.as_data(),
+        record = replace(
+            not_graded(self.student, Problem(**known, reason=reason)),
+            notes=[],
+            version=notebook.version,
+            graded_with=graded_with(sheet, seconds),
+            written=_joined(self._added.texts[sheet.written_id]),
+            elsewhere=_joined([*self._added.prose, *(f"[file {n}]" for n in notebook.beside)]),
+            written_max=sheet.written_max,
+        )
+        if not outcome.started:
+            return record
+        verdicts = {task.id: self._verdict(task, ids, outcome) for task in sheet.tasks}
+        notes = accidents.notes(notebook, sheet, self._added, outcome, verdicts, ids)
+        student_id = "".join(ids[-1:])
+        return replace(
+            record,
+            status=self._status(outcome).as_data(),
             student_id=student_id,
             notes=[note.as_data() for note in notes],
-            marks=[self._mark(task, student_id, replies, incidents) for task in sheet.tasks],
-            **known,
+            doubts=list(self._doubts(ids, record)),
+            marks=[Mark.of(t, verdicts[t.id], self._cases(t, student_id)) for t in sheet.tasks],
+        )
+
+    @cached_property
+    def _added(self) -> Additions:
+        return Additions.of(self.notebook.cells, self.sheet)
+
+    @cached_property
+    def _saved_ids(self) -> list[str]:
+        """The ids that the saved outputs show. They serve when `sign_in` gets no id afresh."""
+        texts = [translations(each, "messages").get((None, _SIGNED_IN)) for each in LANGUAGES]
+        shown = "\n".join(
+            cell.shown for cell in self.notebook.cells if "sign_in" in cell.source
+        )
+        patterns = (
+            re.escape(text or _SIGNED_IN).replace(r"\{student\}", "(.+)") for text in texts
+        )
+        return [found for each in patterns for found in re.findall(each, shown)]
+
+    def _ids(self, outcome: Outcome) -> list[str]:
+        """The different ids under which the student worked. The last one stands."""
+        backwards = reversed([*self._saved_ids, *outcome.signed_in])
+        latest: dict[str, str] = {}
+        for each in backwards:
+            latest.setdefault(canonical_id(each), each)
+        return [*latest.values()][:MOST_IDS][::-1]
+
+    def _job(self, student_id: str) -> Job:
+        cells = {n: c.source for n, c in enumerate(self.notebook.cells) if c.kind == "code"}
+        cases = {task.id: self._cases(task, student_id) for task in self.sheet.tasks}
+        by_hand = [task.id for task in self.sheet.tasks if isinstance(task, ByHand)]
+        return Job(
+            cells={SET_UP: self.sheet.set_up, **cells},
+            parked=self._added.parked,
+            stubs=self.sheet.stubs,
+            variables=self.sheet.variables,
+            callers={task.id: task.caller(cases[task.id]) for task in self.sheet.tasks},
+            numbers={task: case for task in by_hand for case in cases[task]},
         )
 
     def _cases(self, task: Task, student_id: str) -> list[Case]:
-        digest = hashlib.sha256(
-            f"{self.secret}:{self.student.name!a}:{task.id}".encode()
-        ).digest()
-        return task.draw(np.random.default_rng(int.from_bytes(digest)), student_id)
+        seed = hashlib.sha256(f"{self.secret}:{self.student.key!a}:{task.id}".encode()).digest()
+        return task.draw(np.random.default_rng(int.from_bytes(seed)), student_id)
 
-    def _mark(
-        self,
-        task: Task,
-        student_id: str,
-        replies: dict[str, Any],
-        incidents: dict[str, Message],
-    ) -> Mark:
+    def _verdict(self, task: Task, ids: list[str], outcome: Outcome) -> Verdict:
         """The best of the answers that the notebook offered, and of equals the last."""
-        cases = self._cases(task, student_id)
-        verdicts = [
-            task.blank(Message("No answer was found when the sheet was run from the top."))
-        ]
-        for step in (step for step in [*replies, *incidents] if step.endswith(f" {task.id}")):
-            if step in incidents:
-                stopped = Message("Your answer was stopped: {reason}.", reason=incidents[step])
+        verdicts = []
+        for student_id in (ids if isinstance(task, ByHand) else []) or [""]:
+            cases = self._cases(task, student_id)
+            for replies in outcome.replies[task.id][-20:]:
+                verdict = task.verdict(0, Message("Your answer could not be read."))
+                # The replies come from the student's process, in any shape.
+                with suppress(Exception), warnings.catch_warnings(action="ignore"):
+                    verdict = task.judge(cases, replies)
+                verdicts.append(verdict)
+        for step, incident in outcome.incidents.items():
+            if step.place == task.id:
+                stopped = Message("Your answer was stopped: {reason}.", reason=incident)
                 verdicts.append(task.verdict(0, stopped))
-                continue
-            try:
-                with warnings.catch_warnings(action="ignore"), np.errstate(all="ignore"):
-                    verdicts.append(task.judge(cases, replies[step]))
-            except Exception:  # the replies come from the student's process, in any shape
-                verdicts.append(task.verdict(0, Message("Your answer could not be read.")))
-        return Mark.of(task, max(reversed(verdicts), key=lambda verdict: verdict.points), cases)
+        nothing = task.blank(
+            Message("No answer was found when the sheet was run from the top.")
+        )
+        best = max(
+            reversed(verdicts),
+            key=lambda v: (v.points, v.status != Status.BLANK),
+            default=nothing,
+        )
+        if best.status is Status.BLANK:
+            for cell, note in accidents.failed_lines(outcome, self._added):
+                if self._added.part_of.get(cell) == task.id:
+                    mend = Message("{note} Mend it, and run the cell again.", note=note)
+                    return task.verdict(0, mend)
+        return best
+
+    def _status(self, outcome: Outcome) -> Message:
+        # A cell that never ends is an ordinary mistake. The rest deserve the instructor's eye.
+        grave = [kind for kind in outcome.incidents.values() if kind is not INCIDENTS["time"]]
+        if grave or not outcome.finished:
+            return Message("partly graded: {reason}", reason=[*grave, INCIDENTS["time"]][0])
+        if self.notebook.version not in (None, self.sheet.version):
+            return Message("graded: another version of the sheet")
+        return GRADED
+
+    def _doubts(self, ids: list[str], record: Record) -> Iterator[str]:
+        if len(ids) > 1:
+            yield f"Signed in under several ids: {', '.join(ids)}. The best by-hand marks count."
+        if damaged := ", ".join(self.notebook.damaged):
+            yield f"{damaged} could not be read, and may be a later copy."
+        if len(record.written) >= MOST_CHARACTERS:
+            yield f"The written answer is cut at {MOST_CHARACTERS:,} characters. Read the file."
 
 
-def _import_name(thing: Any) -> str:
-    named = thing if inspect.isroutine(thing) or inspect.isclass(thing) else type(thing)
-    return f"{named.__module__}:{named.__qualname__}"
+def _joined(texts: list[str]) -> str:
+    return "\n\n".join(texts)[:MOST_CHARACTERS]

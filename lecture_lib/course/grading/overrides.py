@@ -1,15 +1,14 @@
-"""The instructor's own marks, from overrides.csv. The grader never writes to that file."""
+"""The instructor's own marks, from overrides.csv. The grader never changes that file."""
 
 import re
-from collections import defaultdict
 from dataclasses import dataclass
 from pathlib import Path
 
+from lecture_lib.course.grading.gradebook import Gradebook
 from lecture_lib.course.grading.record import Record
 from lecture_lib.course.grading.sheets import Sheet
-from lecture_lib.course.grading.submissions import Student
-from lecture_lib.course.saving import UserError
-from lecture_lib.datasets.tables.cells import read_cells
+from lecture_lib.course.grading.spreadsheets import as_csv, readings
+from lecture_lib.course.saving import UserError, write_whole
 from lecture_lib.datasets.tables.table import folded
 
 COLUMNS = ("student", "task", "points", "reason")
@@ -20,88 +19,100 @@ class Override:
     points: float | None
     """None voids the task: it then counts in neither the points nor the maximum."""
     reason: str
+    row: int
+    sha256: str = ""
+    """The hash of the file that was read, or its beginning. Empty if there was none."""
+
+    def is_for(self, record: Record) -> bool:
+        return record.sha256.startswith(self.sha256) if self.sha256 else not record.sha256
 
 
-Overrides = dict[tuple[Student | None, str], Override]
-"""By student and task. The student None stands for everyone."""
+Overrides = dict[str | None, dict[str, Override]]
+"""By the record's key, and by task. The key None stands for everyone."""
 
 
-def labels(records: list[Record]) -> dict[Student, str]:
-    """Each student's name, with Moodle's number where a namesake has the same sheet."""
-    holders = defaultdict(set)
-    for record in records:
-        holders[record.student.name, record.sheet].add(record.student)
-    shared = {student for group in holders.values() if len(group) > 1 for student in group}
-    return {
-        r.student: _numbered(r.student) if r.student in shared else r.student.name
-        for r in records
-    }
-
-
-def _numbered(student: Student) -> str:
-    return f"{student.name} ({student.participant})" if student.participant else student.name
-
-
-def read_overrides(path: Path, records: list[Record], sheets: dict[str, Sheet]) -> Overrides:
-    """Read and check the file, in whatever form a spreadsheet has saved it."""
-    try:
-        table = read_cells(path).rows
-    except ValueError as error:
-        raise UserError(f"{path}: {error}") from None
-    cells = [[str(cell).strip() for cell in row] for row in table]
-    top = next(
-        (i for i, row in enumerate(cells) if set(COLUMNS) <= set(map(folded, row))), None
-    )
-    if top is None:
-        raise UserError(f"{path} needs a row with the headings {', '.join(COLUMNS)}.")
-    overrides: Overrides = {}
-    headings = [folded(cell) for cell in cells[top]]
-    for number, row in enumerate(cells[top + 1 :], start=top + 2):
-        name, task, points, reason = (
-            dict(zip(headings, row, strict=False)).get(c, "") for c in COLUMNS
-        )
-        if not any(row):
-            continue
+def read_overrides(book: Gradebook, sheets: dict[str, Sheet]) -> Overrides:
+    """Read and check the file. A new mark is tied to the file that the last reports showed."""
+    path, records = book.folder / "overrides.csv", book.records
+    if not path.exists():
+        write_whole(path, as_csv(COLUMNS, []))
+    tasks = _tasks(sheets, records)
+    overrides: Overrides = {None: {}}
+    for number, row in _rows(path):
+        name, task, points, reason, file = (row.get(c, "") for c in (*COLUMNS, "file"))
         try:
-            if any(row[len(headings) :]):
+            if row.get(None):
                 raise ValueError("too many cells. Put quotation marks round text with a comma.")
             if reason.isdecimal():
                 raise ValueError(f"is the mark {points},{reason}? Write a point, or quote it.")
-            task, most = _task(task, sheets, records)
-            student = None if name == "*" else _student(name, task, records)
-            if (student, task) in overrides:
+            if file and not re.fullmatch(r"#?[0-9a-f]{8,64}", file):
+                raise ValueError(f"file must be the start of a SHA-256, not {file!r}.")
+            if folded(task) not in tasks:
+                names = ", ".join(task for task, _ in tasks.values())
+                raise ValueError(f"there is no task {task!r}. The tasks are {names}.")
+            task, most = tasks[folded(task)]
+            key = None if name == "*" else _record(name, task, records, book.replaced).key
+            if not points:  # still to be marked
+                continue
+            if task in overrides.setdefault(key, {}):
                 raise ValueError("an earlier row has the same student and task.")
-            if points:  # a row with no points is still to be marked
-                overrides[student, task] = Override(_points(points, most), reason)
+            value = _points(points, most)
+            read = file.lstrip("#") or (_file_read(key, task, value, book) if key else "")
+            overrides[key][task] = Override(value, reason, number, read)
         except ValueError as error:
             raise UserError(f"{path}, row {number}: {error}") from None
     return overrides
 
 
-def _task(name: str, sheets: dict[str, Sheet], records: list[Record]) -> tuple[str, float]:
-    most = {mark.task: mark.max_points for record in records for mark in record.marks}
-    for sheet in {record.sheet for record in records} & set(sheets):
-        most |= {task.id: task.points for task in sheets[sheet].tasks}
-        if written := sheets[sheet].written:
-            most[f"{sheet}.written"] = written.metadata.nbgrader.points
+def _rows(path: Path) -> list[tuple[int, dict[str | None, str]]]:
+    """The rows that are not empty, by heading. Cells past the last heading are under None."""
+    for cells in readings(path):
+        for top, headings in enumerate([*map(folded, row)] for row in cells):
+            if set(COLUMNS) <= set(headings):
+                width = len(headings)
+                return [
+                    (n, {**dict(zip(headings, row, strict=False)), None: "".join(row[width:])})
+                    for n, row in enumerate(cells[top + 1 :], start=top + 2)
+                    if any(row)
+                ]
+    raise UserError(f"{path} needs a row with the headings {', '.join(COLUMNS)}.")
+
+
+def _tasks(sheets: dict[str, Sheet], records: list[Record]) -> dict[str, tuple[str, float]]:
+    """Each task's id and points, by its id in lower case."""
+    most: dict[str, float] = {}
+    for name in sorted({record.sheet or each for record in records for each in sheets}):
+        if sheet := sheets.get(name):
+            most |= {task.id: task.points for task in sheet.tasks}
+            most |= {sheet.written_id: sheet.written_max} if sheet.written else {}
+    most |= {mark.task: mark.max_points for record in records for mark in record.marks}
     most |= {f"{r.sheet}.written": r.written_max for r in records if r.written_max}
-    for task, points in most.items():
-        if folded(task) == folded(name):
-            return task, points
-    raise ValueError(f"there is no task {name!r}. The tasks are {', '.join(most)}.")
+    return {folded(task): (task, points) for task, points in most.items()}
 
 
-def _student(name: str, task: str, records: list[Record]) -> Student:
-    students = {record.student for record in records if record.sheet == task.partition(".")[0]}
-    wanted = folded(name).removeprefix("'")  # as grades.csv writes a name like a formula
-    matches = [s for s in students if wanted in (folded(s.name), folded(_numbered(s)))]
-    if len(matches) > 1:
-        raise ValueError(f"{name!r} could be {' or '.join(sorted(map(_numbered, matches)))}.")
-    if not matches:
-        raise ValueError(
-            f"no student called {name!r} has that sheet. Copy the name from grades.csv."
-        )
-    return matches[0]
+def _record(name: str, task: str, records: list[Record], replaced: list[Record]) -> Record:
+    """A student answers to any name that she has had. An unknown file may be any sheet."""
+    sheet = task.partition(".")[0]
+    for called in (records, replaced):
+        keys = {record.student.key for record in called if record.student.is_called(name)}
+        own = [r for r in records if r.student.key in keys or r.student.is_called(name)]
+        matches = [r for r in own if r.sheet == sheet] or [r for r in own if not r.sheet]
+        if len({record.student for record in matches}) > 1:
+            names = " or ".join(sorted(record.student.numbered for record in matches))
+            raise ValueError(f"{name!r} could be {names}.")
+        if matches:
+            return matches[0]
+    raise ValueError(
+        f"no student called {name!r} has that sheet. Copy the name from grades.csv."
+    )
+
+
+def _file_read(key: str, task: str, points: float | None, book: Gradebook) -> str:
+    marked = book.ledger.marked.setdefault(key, {})
+    if task not in marked or marked[task][0] != points:
+        now = next(record.sha256 for record in book.records if record.key == key)
+        marked[task] = points, book.ledger.shown.get(key, now)
+    return marked[task][1]
 
 
 def _points(text: str, most: float) -> float | None:

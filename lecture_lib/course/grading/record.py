@@ -5,7 +5,8 @@ from typing import Any, Self
 
 import numpy as np
 
-from lecture_lib.course.grading.submissions import Student
+from lecture_lib.course.grading.handed_in import Problem
+from lecture_lib.course.grading.students import Student
 from lecture_lib.course.tasks.task import Case, Status, Task, Verdict
 from lecture_lib.language import Message, speaking
 
@@ -60,14 +61,27 @@ class Record:
     language: str = "en"
     student_id: str = ""
     notes: list[Any] = field(default_factory=list)
+    """What was odd, for the student and the instructor."""
+    doubts: list[str] = field(default_factory=list)
+    """What the instructor must look at, whatever the points."""
     marks: list[Mark] = field(default_factory=list)
     written: str = ""
+    elsewhere: str = ""
+    """Text and files outside the written question, which may be meant as its answer."""
     written_max: float = 0
+    succession: list[str] = field(default_factory=list)
+    """What was odd in how this record took the place of an earlier one."""
+    by_name: bool = False
+    """Did the file come in a plain folder, though the platform knows the student?"""
+
+    @property
+    def key(self) -> str:
+        """The same for every record of this student and sheet."""
+        return f"{self.student.key}/{self.sheet or self.file}"
 
     @property
     def status_in_english(self) -> str:
-        with speaking("en"):
-            return str(Message.from_data(self.status))
+        return in_english(self.status)
 
     def as_data(self) -> dict[str, Any]:
         return asdict(self)
@@ -75,13 +89,29 @@ class Record:
     @classmethod
     def from_data(cls, data: dict[str, Any]) -> Self:
         marks = [Mark(**mark) for mark in data["marks"]]
-        fields: dict[str, Any] = data | {"student": Student(**data["student"]), "marks": marks}
+        known = data["student"]
+        student = Student(**{"platform": "moodle" if known["participant"] else ""} | known)
+        fields: dict[str, Any] = data | {"student": student, "marks": marks}
         return cls(**fields)
 
 
-def not_graded(student: Student, sheet: str, reason: Message, **known: Any) -> Record:
-    status = Message("not graded: {reason}", reason=reason)
-    return Record(student, sheet, status.as_data(), **known)
+def not_graded(student: Student, problem: Problem) -> Record:
+    status = Message("not graded: {reason}", reason=problem.reason)
+    return Record(
+        student,
+        problem.sheet,
+        status.as_data(),
+        problem.file,
+        problem.sha256,
+        language=problem.language,
+        notes=[problem.advice.as_data()] if problem.file else [],
+    )
+
+
+def in_english(message: Any) -> str:
+    """A stored message, as the instructor reads it."""
+    with speaking("en"):
+        return str(Message.from_data(message))
 
 
 def _plain(value: Any) -> Any:

@@ -1,23 +1,18 @@
 """Everything that is written for people to read, by file name."""
 
-import base64
-import io
 import re
 from collections import Counter, defaultdict
-from textwrap import fill
 from typing import Any
 
 import jinja2
-from matplotlib.figure import Figure
-from matplotlib.ticker import MaxNLocator
+from markupsafe import Markup
 
-from lecture_lib.course.grading import spreadsheets
-from lecture_lib.course.grading.scores import Score
-from lecture_lib.course.grading.sheets import Sheet
+from lecture_lib.course.grading.scores import Line, Score
+from lecture_lib.course.grading.spreadsheets import as_csv
+from lecture_lib.course.grading.upload import Upload
 from lecture_lib.course.saving import digest
-from lecture_lib.course.tasks.by_hand import canonical_id
+from lecture_lib.course.tasks.task import as_html
 from lecture_lib.language import Message, speaking, tr
-from lecture_lib.viz.style import MODEL
 
 _PAGES = jinja2.Environment(
     loader=jinja2.PackageLoader(__package__, "pages"),
@@ -27,39 +22,37 @@ _PAGES = jinja2.Environment(
     lstrip_blocks=True,
 )
 _PAGES.globals["tr"] = tr
-_PAGES.filters |= {"said": Message.from_data, "g": lambda x: "–" if x is None else f"{x:g}"}
+_PAGES.filters |= {
+    "said": Message.from_data,
+    "code": lambda text: Markup(as_html(text)),
+    "g": lambda x: "–" if x is None else f"{x:g}",
+}
 
 
-def reports(scores: list[Score], sheets: dict[str, Sheet]) -> dict[str, bytes]:
+def reports(scores: list[Score], upload: Upload | None) -> dict[str, bytes]:
     """Feedback is in each student's language; what the instructor reads is in English."""
     by_sheet, by_student = defaultdict(list), defaultdict(list)
     for score in scores:
-        by_sheet[score.record.sheet].append(score)
+        by_sheet[score.sheet_id].append(score)
         by_student[score.name].append(score)
     by_sheet.pop("", None)
     pages = _feedback_files(list(by_student))
 
-    files = {}
-    for name, own in by_student.items():
-        language = next((s.record.language for s in own if s.record.marks), "en")
-        with speaking(language):
-            files[pages[name]] = _page("feedback", name=name, scores=own, language=language)
+    files = {pages[name]: _feedback(*own) for name, own in by_student.items()}
     with speaking("en"):
-        files["grades.csv"] = spreadsheets.grades(scores)
-        files["tasks.csv"] = spreadsheets.tasks(scores)
-        rubrics = {sheet: sheets[sheet].rubric if sheet in sheets else "" for sheet in by_sheet}
-        files["written.html"] = _page("written", by_sheet=by_sheet, rubrics=rubrics)
+        files["grades.csv"], files["tasks.csv"] = _grades(scores), _tasks(scores)
+        files["written.html"] = _page("written", by_sheet=by_sheet)
+        sheets = [_statistics(own) for own in by_sheet.values()]
         files["summary.html"] = _page(
-            "summary",
-            scores=scores,
-            pages=pages,
-            repeated=_repeated_ids(scores),
-            sheets={sheet: _statistics(own) for sheet, own in by_sheet.items()},
+            "summary", scores=scores, pages=pages, sheets=sheets, upload=upload
         )
-    for sheet, own in by_sheet.items():
-        if known := [score for score in own if score.record.student.participant]:
-            files[f"moodle-{sheet}.csv"] = spreadsheets.moodle_worksheet(known)
-    return files
+    return files | (upload.files(_feedback) if upload else {})
+
+
+def _feedback(*scores: Score) -> bytes:
+    language = max(scores, key=lambda score: bool(score.record.marks)).record.language
+    with speaking(language):
+        return _page("feedback", name=scores[0].name, scores=scores, language=language)
 
 
 def _page(template: str, **values: Any) -> bytes:
@@ -77,41 +70,57 @@ def _feedback_files(names: list[str]) -> dict[str, str]:
     return {name: f"feedback/{stem}.html" for name, stem in stems.items()}
 
 
-def _repeated_ids(scores: list[Score]) -> dict[str, list[str]]:
-    users = defaultdict(set)
-    for score in scores:
-        if score.record.student_id:
-            users[canonical_id(score.record.student_id)].add(score.name)
-    return {student_id: sorted(names) for student_id, names in users.items() if len(names) > 1}
-
-
 def _statistics(scores: list[Score]) -> dict[str, Any]:
-    marks = defaultdict(list)
+    """How the class did on each task of one sheet, after appeals."""
+    statuses: dict[str, Counter[str]] = defaultdict(Counter)
+    mistakes: Counter[tuple[str, str]] = Counter()
     for score in scores:
-        for mark in score.record.marks:
-            marks[mark.task].append(mark)
-    mistakes = Counter(
-        (task.partition(".")[2], str(mark.verdict().message))
-        for task, own in marks.items()
-        for mark in own
-        if mark.message and mark.status in ("wrong", "partly right")
-    ).most_common(10)
-    return {"marks": marks, "mistakes": mistakes, "plot": _plot(mistakes) if mistakes else None}
+        for line in score.checked:
+            title = score.title(line.task)
+            statuses[title][line.status] += 1
+            if line.status in ("wrong", "partly right") and line.mark and line.mark.message:
+                mistakes[title, str(line.mark.verdict().message)] += 1
+    return {"title": scores[0].title(), "tasks": statuses, "mistakes": mistakes.most_common(10)}
 
 
-def _plot(mistakes: list[tuple[tuple[str, str], int]]) -> str:
-    figure = Figure(figsize=(9, 0.8 + 0.55 * len(mistakes)), layout="constrained")
-    ax = figure.subplots()
-    rows = range(0, -len(mistakes), -1)
-    ax.barh(rows, [count for _, count in mistakes], color=MODEL)
-    texts = [f"{task}: {text.replace('`', '')}" for (task, text), _ in mistakes]
-    latin = [re.sub(r"[^ -~\u00a0-\u03ff\u2010-\u22ff]", "?", text) for text in texts]
-    ax.set_yticks(
-        rows, [fill(text, 70, max_lines=3) for text in latin], size=9, parse_math=False
-    )
-    ax.set_xlabel("students")
-    ax.xaxis.set_major_locator(MaxNLocator(integer=True))
-    ax.spines[["top", "right"]].set_visible(False)
-    png = io.BytesIO()
-    figure.savefig(png, format="png")
-    return base64.b64encode(png.getvalue()).decode()
+def _grades(scores: list[Score]) -> bytes:
+    """One row for each student and sheet."""
+    rows = []
+    for score in scores:
+        record, written = score.record, score.written or Line("", None, 0)
+        row = {
+            "student": score.name,
+            "assignment": score.sheet_id,
+            "points": score.points,
+            "max_points": score.max_points,
+            "status": record.status_in_english,
+            "written": written.points,
+            "written_max": written.max_points,
+            "total": score.total,
+            "total_max": score.max_total,
+            "student_id": record.student_id,
+            "file": record.file,
+            "sha256": record.sha256,
+            "version": record.version,
+            "notes": " ".join(score.notes),
+            "look_at": "yes" if score.needs_a_look else "",
+            "platform_id": record.student.participant,
+        }
+        rows.append(row)
+    return as_csv(list(rows[0]), (list(row.values()) for row in rows))
+
+
+def _tasks(scores: list[Score]) -> bytes:
+    """One row for each student and task, with the input on which the answer failed."""
+    heading = "student task points max_points automatic_points feedback override failed_on"
+    rows = []
+    for score in scores:
+        for line in score.lines:
+            mark, override = line.mark, line.override
+            automatic = mark and mark.points
+            feedback = mark and str(mark.verdict().message or mark.status)
+            reason = override and (override.reason or "yes")
+            failed_on = mark and str(mark.failed_on or "")[:30_000]  # a cell's limit
+            points = line.points, line.max_points, automatic
+            rows.append([score.name, line.task, *points, feedback, reason, failed_on])
+    return as_csv(heading.split(), rows)

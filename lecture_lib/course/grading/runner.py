@@ -1,193 +1,157 @@
-"""Run one notebook in a kernel: a job on standard input, the replies on standard output.
+"""Watch over the agent. A step that crashes or never ends is left out of a fresh start."""
 
-This is the program that the sandbox confines. It is run as a script, and imports nothing from
-lecture_lib, so that it starts quickly. A step that goes wrong is noted and passed over, in a
-new kernel if need be, so that one bad cell costs no other task its marks.
-"""
-
-import ast
 import json
-import os
 import subprocess
-import sys
+import tempfile
 import time
+from collections import defaultdict
 from collections.abc import Iterator
-from contextlib import contextmanager
-from queue import Empty
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass, field
+from queue import Empty, SimpleQueue
+from threading import Event, Thread
 from typing import Any
 
+import cloudpickle
 import psutil
-from jupyter_client.kernelspec import KernelSpecManager
-from jupyter_client.manager import KernelManager
 
-AGENT = "get_ipython().grading_agent"
-START = f"""
-from lecture_lib.course.grading.agent import Agent
-{AGENT} = Agent(get_ipython().user_ns, {{tasks!r}})
-del Agent
-"""
-OWN_PID = "str(__import__('os').getpid())"
-START_SECONDS = 120
+from lecture_lib.course import checks
+from lecture_lib.course.grading.agent import Job
+from lecture_lib.course.grading.sandbox import Sandbox
+from lecture_lib.language import Message
+
+INCIDENTS = {
+    "crash": Message("the kernel crashed"),
+    "memory": Message("out of memory"),
+    "time": Message("out of time"),
+}
 PATIENCE = 6  # a step that sleeps or waits gets this many times its seconds on the clock
-MOST_ATTEMPTS = 6  # different answers to one task; past that, only the final one is tried
+MOST_BYTES = 32 * 2**20  # of events
+
+_AGENT = "from lecture_lib.course.grading.agent import main; main()"
+
+cloudpickle.register_pickle_by_value(checks)  # the agent cannot import the tasks
 
 
-class KernelLostError(Exception):
-    """The kernel is dead, deaf or full. The argument names the incident."""
+@dataclass(frozen=True)
+class Step:
+    """A statement, whose `place` is its cell's number; or a call, whose place is its task."""
+
+    name: str
+    place: int | str
+    text: str
 
 
-class Kernel:
-    def __init__(self, manager: KernelManager) -> None:
-        self.manager, self.client = manager, manager.blocking_client()
-        self.client.start_channels(iopub=False, stdin=False, hb=False, control=False)
-        self.process = psutil.Process(getattr(manager.provisioner, "pid", None))
+@dataclass
+class Outcome:
+    """What came of running a notebook."""
 
-    def start_agent(self, tasks: str) -> None:
-        _, pid = self.run(START.format(tasks=tasks), START_SECONDS, OWN_PID)
-        if pid is None:
-            raise RuntimeError("The kernel cannot import lecture_lib.")
-        # In a virtual environment on Windows, what we started is only an idle launcher.
-        self.process = psutil.Process(pid)
+    started: bool = False
+    finished: bool = False
+    replies: dict[int | str, list[Any]] = field(default_factory=lambda: defaultdict(list))
+    """For each task, what each of its different answers gave."""
+    failures: dict[Step, str] = field(default_factory=dict)
+    incidents: dict[Step, Message] = field(default_factory=dict)
+    signed_in: list[str] = field(default_factory=list)
 
-    def run(self, code: str, seconds: float, expression: str = "None") -> tuple[str, Any]:
-        """(incident or "", the expression's JSON value or None)."""
-        self.client.execute(
-            code, silent=True, user_expressions={"value": expression}, allow_stdin=False
-        )
-        reply = self._reply(seconds)
-        if reply is None:
-            self.manager.interrupt_kernel()
-            if self._reply(1) is None:
-                raise KernelLostError("time")
-            return "time", None
-        value = reply.get("user_expressions", {}).get("value", {})
-        error = reply.get("ename") or value.get("ename") or ""
-        text = value.get("data", {}).get("text/plain", "None")
-        if (
-            "MemoryError" in error
-            or '"raised": "MemoryError' in text
-            or "ArrayMemoryError" in text
-        ):
-            raise KernelLostError("memory")
-        if error == "TooMuchOutput":
-            return "output", None
-        return "", json.loads(ast.literal_eval(text) or "null")
 
-    def _reply(self, seconds: float) -> dict[str, Any] | None:
-        """Waits for `seconds` of the kernel's processor time, so a busy machine costs no marks."""
-        end, budget = time.monotonic() + PATIENCE * seconds, self._processor_time() + seconds
-        while time.monotonic() < end and self._processor_time() < budget:
+@dataclass(frozen=True)
+class Runner:
+    """A step has `seconds` of processor time, so that a busy machine costs no marks."""
+
+    sandbox: Sandbox
+    seconds: float = 20
+    cancelled: Event = field(default_factory=Event)
+
+    def run(self, job: Job) -> Outcome:
+        outcome, deadline = Outcome(), time.monotonic() + 10 * self.seconds + 120
+        while True:
+            skipped = {step.name for step in outcome.incidents}
+            with self._agent(cloudpickle.dumps((job, skipped))) as (process, lines):
+                step, ending = self._watch(process, lines, outcome, deadline)
+            outcome.finished = ending == "done"
+            if ending not in INCIDENTS or step is None or step.name in skipped:
+                return outcome
+            outcome.incidents[step] = INCIDENTS[ending]
+
+    def _watch(
+        self,
+        process: psutil.Popen,
+        lines: SimpleQueue[bytes],
+        outcome: Outcome,
+        deadline: float,
+    ) -> tuple[Step | None, str]:
+        """Note the agent's events. Returns its last step, and how it ended."""
+        step, since = None, None
+        while time.monotonic() < deadline and not self.cancelled.is_set():
             try:
-                return dict(self.client.get_shell_msg(timeout=0.2)["content"])
+                event = json.loads(lines.get(timeout=0.1))
             except Empty:
-                if not self.manager.is_alive():
-                    raise KernelLostError("crash") from None
-        return None
+                if process.poll() is not None and lines.empty() and since:
+                    return step, "crash"
+                clock, used = time.monotonic(), _processor_time(process)
+                since = since or (clock, used)
+                if step and max((clock - since[0]) / PATIENCE, used - since[1]) > self.seconds:
+                    return step, "time"
+                continue
+            except (ValueError, RecursionError):
+                continue
+            match event:
+                case ["begin", str(name), int(place) | str(place), str(text)]:
+                    step, since = Step(name, place, text[:100]), None
+                    outcome.started = True
+                    outcome.failures.pop(step, None)  # this may be its second chance
+                case ["failed", str(error)] if step:
+                    outcome.failures[step] = error[:300]
+                case ["replies", replies] if (
+                    step and replies not in outcome.replies[step.place]
+                ):
+                    outcome.replies[step.place].append(replies)
+                case ["sign_in", str(student_id)] if student_id.strip():
+                    outcome.signed_in.append(student_id.strip()[:100])
+                case ["end", str(ending)]:
+                    return step, ending
+        return step, "abandoned"
 
-    def _processor_time(self) -> float:
-        try:
-            return float(sum(self.process.cpu_times()[:2]))
-        except psutil.Error:
-            raise KernelLostError("crash") from None
+    @contextmanager
+    def _agent(self, job: bytes) -> Iterator[tuple[psutil.Popen, SimpleQueue[bytes]]]:
+        """Pipes carry everything, so a full disk cannot pass for a student's crash."""
+        lines: SimpleQueue[bytes] = SimpleQueue()
+
+        def converse() -> None:
+            with suppress(OSError), process.stdin, process.stdout:
+                process.stdin.write(job)
+                process.stdin.flush()
+                room = MOST_BYTES
+                while line := process.stdout.readline(room):
+                    lines.put(line)
+                    room -= len(line)
+
+        with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
+            pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
+            process = psutil.Popen(
+                self.sandbox.python(_AGENT), cwd=folder, env=self.sandbox.environment, **pipes
+            )
+            Thread(target=converse, daemon=True).start()
+            try:
+                yield process, lines
+            finally:
+                for each in _family(process):
+                    with suppress(psutil.Error):
+                        each.kill()
+                process.wait()
 
 
-@contextmanager
-def new_kernel() -> Iterator[Kernel]:
-    manager = KernelManager(
-        kernel_spec_manager=KernelSpecManager(kernel_dirs=[]),  # this Python, and no other
-        transport="ipc" if os.name == "posix" else "tcp",
-    )
-    quiet = {
-        "stdin": subprocess.DEVNULL,
-        "stdout": subprocess.DEVNULL,
-        "stderr": subprocess.DEVNULL,
-    }
-    options = ["--HistoryManager.enabled=False", "--IPKernelApp.capture_fd_output=False"]
-    manager.start_kernel(extra_arguments=options, **quiet)
-    kernel = Kernel(manager)
+def _family(process: psutil.Process) -> list[psutil.Process]:
     try:
-        yield kernel
-    finally:
-        kernel.client.stop_channels()
-        manager.shutdown_kernel(now=True)
+        return [process, *process.children(recursive=True)]
+    except psutil.Error:
+        return []
 
 
-class Job:
-    """Steps are named "CELL" or "CELL TASK"; the cell after the last is the notebook's end."""
-
-    def __init__(self, cells: list[str], tasks: str, seconds: float, total: float) -> None:
-        self.cells, self.tasks, self.seconds = cells, tasks, seconds
-        self.deadline = time.monotonic() + total
-        self.incidents: dict[str, str] = {}
-        self.replies: dict[str, Any] = {}
-        self.student = ""
-
-    def run(self) -> dict[str, Any]:
-        finished = False
-        while not finished and time.monotonic() < self.deadline:
-            with new_kernel() as kernel:
-                kernel.start_agent(self.tasks)
-                try:
-                    finished = self._pass(kernel)
-                except KernelLostError:
-                    continue
-        return {
-            "replies": self.replies,
-            "incidents": self.incidents,
-            "student": self.student,
-            "finished": finished,
-        }
-
-    def _pass(self, kernel: Kernel) -> bool:
-        for number, cell in enumerate([*self.cells, ""]):
-            if time.monotonic() > self.deadline:
-                return False
-            end = number == len(self.cells)
-            self._step(kernel, f"{number}", cell)
-            news = self._step(kernel, f"{number} ", "", f"{AGENT}.new_answers({end})") or {}
-            self.student = news.get("student", self.student)
-            for task in news.get("tasks", []):
-                step = f"{number} {task}"
-                attempts = sum(done.endswith(f" {task}") for done in self.replies)
-                if step not in self.replies and (end or attempts < MOST_ATTEMPTS):
-                    replies = self._step(kernel, step, "", f"{AGENT}.call({task!r})")
-                    if step not in self.incidents:
-                        self.replies[step] = replies
-        return True
-
-    def _step(self, kernel: Kernel, step: str, code: str, expression: str = "None") -> Any:
-        if step in self.incidents:
-            return None
-        try:
-            incident, value = kernel.run(code, self.seconds, expression)
-        except KernelLostError as lost:
-            self.incidents[step] = str(lost)
-            raise
-        if incident:
-            self.incidents[step] = incident
-        return value
-
-
-def _limit(memory: int, file_size: int) -> None:
-    """Caps for this process and each that it starts. Only Linux enforces them all."""
-    if sys.platform == "linux":
-        import resource
-
-        caps = {
-            resource.RLIMIT_AS: memory,
-            resource.RLIMIT_FSIZE: file_size,
-            resource.RLIMIT_CORE: 0,
-        }
-        if os.environ.get(
-            "LECTURE_LIB_CONFINED"
-        ):  # elsewhere it counts all the user's programs
-            caps[resource.RLIMIT_NPROC] = 256
-        for kind, cap in caps.items():
-            hard = resource.getrlimit(kind)[1]
-            resource.setrlimit(kind, (cap if hard < 0 else min(cap, hard),) * 2)
-
-
-if __name__ == "__main__":
-    job = json.load(sys.stdin)
-    _limit(**job.pop("limits"))
-    json.dump(Job(**job).run(), sys.stdout)
+def _processor_time(process: psutil.Process) -> float:
+    total = 0.0
+    for each in _family(process):
+        with suppress(psutil.Error):
+            total += sum(each.cpu_times()[:2])
+    return total

@@ -1,11 +1,17 @@
-"""A record's points once the instructor's overrides are applied."""
+"""A record's points once the instructor's overrides are applied, and what to look at."""
 
-from dataclasses import dataclass
-from typing import Self
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass, field
 
+from lecture_lib.course.grading.marking import graded_with
 from lecture_lib.course.grading.overrides import Override, Overrides
-from lecture_lib.course.grading.record import Mark, Record
+from lecture_lib.course.grading.record import GRADED, Mark, Record, in_english
 from lecture_lib.course.grading.sheets import Sheet
+from lecture_lib.course.grading.students import labels
+from lecture_lib.course.tasks.by_hand import canonical_id
+from lecture_lib.course.tasks.task import Status
+from lecture_lib.language import current_language, tr
 
 
 @dataclass(frozen=True)
@@ -22,41 +28,28 @@ class Line:
     def void(self) -> bool:
         return self.override is not None and self.override.points is None
 
+    @property
+    def status(self) -> str:
+        """How it stands after any appeal."""
+        if self.void:
+            return "void"
+        if self.override is None:
+            return self.mark.status if self.mark else ""
+        share = Status.PARTLY if self.points else Status.WRONG
+        return (Status.RIGHT if self.points == self.max_points else share).value
 
-@dataclass(frozen=True)
+
+@dataclass
 class Score:
     record: Record
     name: str
-    checked: list[Line]
-    written: Line | None
-
-    @classmethod
-    def of(cls, record: Record, name: str, sheet: Sheet | None, overrides: Overrides) -> Self:
-        def line(
-            task: str, points: float | None, most: float, mark: Mark | None = None
-        ) -> Line:
-            everyone = overrides.get((None, task))
-            voided = everyone is not None and everyone.points is None
-            own = None if voided else overrides.get((record.student, task))
-            override = own or (everyone if record.marks or voided else None)
-            if override is None:
-                return Line(task, points, most, mark)
-            return Line(
-                task,
-                override.points or 0,
-                0 if override.points is None else most,
-                mark,
-                override,
-            )
-
-        checked = [line(mark.task, mark.points, mark.max_points, mark) for mark in record.marks]
-        most = record.written_max
-        if sheet and not checked:
-            checked = [line(task.id, None, task.points) for task in sheet.tasks]
-            most = sheet.written.metadata.nbgrader.points if sheet.written else 0
-        left_empty = 0 if record.marks and not record.written else None
-        written = line(f"{record.sheet}.written", left_empty, most) if most else None
-        return cls(record, name, checked, written)
+    sheet_id: str
+    sheet: Sheet | None
+    checked: list[Line] = field(default_factory=list)
+    written: Line | None = None
+    set_aside: dict[str, Override] = field(default_factory=dict)
+    """By task, the instructor's marks that were given to another file."""
+    doubts: list[str] = field(default_factory=list)
 
     @property
     def points(self) -> float | None:
@@ -79,6 +72,114 @@ class Score:
     @property
     def lines(self) -> list[Line]:
         return self.checked + ([self.written] if self.written else [])
+
+    @property
+    def notes(self) -> list[str]:
+        """Everything odd, for the instructor."""
+        return [*self.doubts, *map(in_english, self.record.notes)]
+
+    @property
+    def needs_a_look(self) -> bool:
+        """Could the mark be wrong? An accident beside full points has cost nothing."""
+        unusual = self.record.status_in_english != GRADED.text
+        return bool(unusual or self.doubts or (self.notes and self.points != self.max_points))
+
+    @property
+    def is_dated(self) -> bool:
+        then = self.record.graded_with
+        return bool(self.sheet and then and then != graded_with(self.sheet, then["seconds"]))
+
+    def summed_up(self, with_written: bool = True) -> str:
+        """The total, or as much of it as there is, in the current language."""
+        if self.total is not None and (with_written or not self.written):
+            return tr(
+                "Total: {points:g} of {most:g} points.", points=self.total, most=self.max_total
+            )
+        checked = tr(
+            "Checked tasks: {points:g} of {most:g} points",
+            points=self.points,
+            most=self.max_points,
+        )
+        return f"{checked}. {tr('The written question is not counted yet.')}"
+
+    def title(self, task: str = "") -> str:
+        """The heading of a task, or of the sheet, in the current language."""
+        if self.sheet is None:
+            return task or self.sheet_id or self.record.file
+        return self.sheet.title(task, current_language())
+
+
+def class_scores(
+    records: list[Record], sheets: dict[str, Sheet], overrides: Overrides, due: str
+) -> list[Score]:
+    """A score for each record, with every doubt about it. `due` is the class's usual sheet."""
+    names = labels(record.student for record in records)
+    scores = [_score(record, names[record.student], sheets, overrides) for record in records]
+    users = defaultdict(set)
+    for score in scores:
+        users[canonical_id(score.record.student_id)].add(score.name)
+    have_it = {score.name for score in scores if score.sheet_id == due}
+    on_a_platform = any(student.platform for student in names)
+    for score in scores:
+        record = score.record
+        score.doubts += _own_doubts(score)
+        if record.student_id and len(sharing := users[canonical_id(record.student_id)]) > 1:
+            some = ", ".join(sorted(sharing)[:5]) + (", …" if len(sharing) > 5 else "")
+            score.doubts.append(f"Repeated student id “{record.student_id}”: {some}.")
+        if due and score.name not in have_it:
+            score.doubts.append(f"Most of the class handed in another sheet: {due}.")
+        if on_a_platform and not record.student.platform:
+            score.doubts.append("No student of the platform has this folder's name.")
+    return scores
+
+
+def _score(record: Record, name: str, sheets: dict[str, Sheet], overrides: Overrides) -> Score:
+    own = overrides.get(record.key, {})
+    sheet_id = record.sheet or next((task.partition(".")[0] for task in own), "")
+    score = Score(record, name, sheet_id, sheets.get(sheet_id))
+    score.set_aside = {task: each for task, each in own.items() if not each.is_for(record)}
+
+    def line(task: str, points: float | None, most: float, mark: Mark | None = None) -> Line:
+        override = None if task in score.set_aside else own.get(task)
+        if everyone := overrides[None].get(task):
+            voided = everyone.points is None
+            override = everyone if voided or (record.marks and not override) else override
+        if override is None:
+            return Line(task, points, most, mark)
+        most = 0 if override.points is None else most
+        return Line(task, override.points or 0, most, mark, override)
+
+    score.checked = [
+        line(mark.task, mark.points, mark.max_points, mark) for mark in record.marks
+    ]
+    most = record.written_max
+    if score.sheet and not record.marks:
+        score.checked = [line(task.id, None, task.points) for task in score.sheet.tasks]
+        most = score.sheet.written_max
+    if most:
+        left_empty = record.marks and not record.written and not record.elsewhere
+        score.written = line(f"{sheet_id}.written", 0 if left_empty else None, most)
+    return score
+
+
+def _own_doubts(score: Score) -> Iterator[str]:
+    record = score.record
+    yield from (*record.doubts, *record.succession)
+    if record.by_name:
+        yield f"{record.file} came in a plain folder, and was matched to this student by name."
+    for task, override in score.set_aside.items():
+        confirm = f", or put #{record.sha256[:8]} in a column `file`" if record.sha256 else ""
+        yield (
+            f"Your mark for {task} (overrides.csv, row {override.row}) was for another file, and "
+            f"is set aside. Read this one, then change the points or delete the row{confirm}."
+        )
+    if (
+        score.written
+        and score.written.points is None
+        and record.elsewhere
+        and not record.written
+    ):
+        yield "The written question is empty, but its answer may be elsewhere. See written.html."
 
 
 def _sum(values: list[float | None]) -> float | None:

@@ -1,7 +1,9 @@
 """The sheets that can be graded: the course's, and an instructor's own."""
 
+import ast
 import re
-from dataclasses import dataclass
+from copy import deepcopy
+from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 
@@ -9,12 +11,47 @@ import nbformat
 
 from lecture_lib._files import course_root
 from lecture_lib.course.checks import sheet_ids, tasks_file, tasks_of
+from lecture_lib.course.editions.pages import translated_cell
 from lecture_lib.course.exercises import without_answers
+from lecture_lib.course.grading.statements import outline, statements
 from lecture_lib.course.saving import UserError, digest
-from lecture_lib.course.tasks.implement import Implement, in_order
 from lecture_lib.course.tasks.task import Task
+from lecture_lib.language import LANGUAGES, speaking, translations
 
 CHECK_CALL = re.compile(r"""\bcheck\(\s*["']([\w.]+)["'],\s*(\w+)""")
+
+
+@dataclass
+class Part:
+    """One question of the blank sheet, or its top, as it reads in every language."""
+
+    id: str
+    is_written: bool = False
+    titles: dict[str, str] = field(default_factory=dict)
+    """By language."""
+    cells: set[str] = field(default_factory=set)
+    text_cells: set[str] = field(default_factory=set)
+    """The ids of the cells that state the question."""
+    lines: set[str] = field(default_factory=set)
+    sentences: list[str] = field(default_factory=list)
+    """The lines of prose, to which a student may have joined an answer."""
+    openings: set[str] = field(default_factory=set)
+    """Lines that stand in no other part."""
+
+    def learn(self, cell: nbformat.NotebookNode, language: str, text: str) -> None:
+        """Take in one of the part's cells, with its text in this language."""
+        lines = [line.strip() for line in text.splitlines() if re.search(r"\w", line)]
+        self.cells.add(cell.id)
+        self.lines.update(lines)
+        if cell.cell_type == "markdown":
+            self.sentences += [line for line in lines if len(line) > 25]
+            if cell.metadata.get("nbgrader", {}).get("solution"):
+                self.openings.update(lines)
+            else:
+                self.text_cells.add(cell.id)
+            if heading := re.search(r"(?m)^#+ +(.*?)( *\(\d[^(]*\))? *$", text):
+                self.titles.setdefault(language, heading[1])
+                self.openings.add(heading[0].strip())
 
 
 @dataclass(frozen=True)
@@ -50,9 +87,6 @@ class Sheet:
                 f"{self.path} checks {list(self.variables)}, but the TASKS of "
                 f"{tasks_file(self.id, self.path.parent)} are {[task.id for task in tasks]}."
             )
-        for task in tasks:
-            if self.private and isinstance(task, Implement) and task.invoke is not in_order:
-                raise UserError(f"{task.id}: a private task cannot have its own `invoke`.")
         return tasks
 
     @cached_property
@@ -72,11 +106,65 @@ class Sheet:
         text = self.written.source if self.written else ""
         return re.sub(r"### \w+ SOLUTION", "", text).strip() if "SOLUTION" in text else ""
 
+    @property
+    def written_id(self) -> str:
+        return f"{self.id}.written"
+
+    @property
+    def written_max(self) -> float:
+        return self.written.metadata.nbgrader.points if self.written else 0
+
     @cached_property
-    def blank_texts(self) -> dict[str, str]:
-        """The text of each cell of the unanswered sheet, by cell id."""
-        notebook = without_answers(self.notebook) if self.rubric else self.notebook
-        return {cell.id: cell.source for cell in notebook.cells}
+    def blank(self) -> list[nbformat.NotebookNode]:
+        """The cells as a student gets them."""
+        solved = any("BEGIN SOLUTION" in cell.source for cell in self.notebook.cells)
+        return list((without_answers(self.notebook) if solved else self.notebook).cells)
+
+    @property
+    def set_up(self) -> str:
+        """The first code cell, with its imports."""
+        return next(str(cell.source) for cell in self.blank if cell.cell_type == "code")
+
+    @cached_property
+    def stubs(self) -> dict[str, str]:
+        """The name that each placeholder for an answer binds, by its outline."""
+        found = {}
+        for cell in self.blank:
+            for statement in statements(cell.source, str) if cell.cell_type == "code" else []:
+                match node := statement.code:
+                    case ast.FunctionDef(name) | ast.Assign([ast.Name(name)]):
+                        found[outline(node)] = name
+        return {stub: name for stub, name in found.items() if name in self.variables.values()}
+
+    @cached_property
+    def parts(self) -> list[Part]:
+        """The top of the sheet, then a part from each later heading to the next."""
+        parts = [Part("")]
+        for cell in self.blank:
+            if cell.cell_type == "markdown" and re.search(r"(?m)^## ", cell.source):
+                parts.append(Part(""))
+            is_written = self.written is not None and cell.id == self.written.id
+            checked = CHECK_CALL.search(cell.source) if cell.cell_type == "code" else None
+            if is_written or checked:
+                if parts[-1].id:  # a question with no heading of its own
+                    parts.append(Part(""))
+                parts[-1].id = checked[1] if checked else self.written_id
+                parts[-1].is_written = is_written
+            for language in LANGUAGES:
+                parts[-1].learn(cell, language, self._translated(cell, language))
+        return parts
+
+    def title(self, part_id: str, language: str = "en") -> str:
+        """The heading of a question, or with an empty id that of the sheet."""
+        titles = next((part.titles for part in self.parts if part.id == part_id), {})
+        return titles.get(language) or part_id or self.id
+
+    def _translated(self, cell: nbformat.NotebookNode, language: str) -> str:
+        if language == "en" or (self.private and cell.cell_type == "code"):
+            return str(cell.source)
+        entries = {} if self.private else translations(language, f"exercises/{self.path.stem}")
+        with speaking(language):
+            return translated_cell(deepcopy(cell), lambda *key: entries.get(key, key[1]))
 
 
 def known_sheets(private: Path | None = None) -> dict[str, Sheet]:

@@ -1,126 +1,93 @@
-"""Find each student's files in a folder or a Moodle archive. They are only ever read."""
+"""Tell whose each file is, from the layout of an archive or a folder."""
 
 import re
-import zipfile
-import zlib
 from collections import defaultdict
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
-from dataclasses import dataclass
-from functools import partial
-from pathlib import Path, PureWindowsPath
-from unicodedata import normalize
+from pathlib import Path
 
+from lecture_lib.course.grading.archives import Entry, File
+from lecture_lib.course.grading.students import Student
 from lecture_lib.course.saving import UserError
 
-MOST_BYTES_IN_ALL, MOST_FILES = 4 * 2**30, 100_000
+_MOODLE = re.compile(r"(?P<name>.*?)(_(?P<id>\d+))?_assignsubmission_")
+_CANVAS = re.compile(r"(?P<name>[^_]+)_(LATE_|late_)?(?P<id>\d+)_(\d{3,}_.|text|link)")
+_PART_OF_A_WORKSPACE = re.compile(r"exercises|notebooks|my-course.*|\d\d_[a-z_]+")
 
-_MOODLE = re.compile(r"(?P<name>.*?)_(?P<participant>\d+)_assignsubmission_")
-
-
-@dataclass(frozen=True, order=True)
-class Student:
-    name: str
-    participant: str = ""
-    """Moodle's number for this student in this assignment."""
+Files = dict[Student, list[File]]
 
 
-@dataclass(frozen=True)
-class File:
-    name: str
-    size: int
-    read: Callable[[], bytes]
+def by_student(entries: list[Entry], source: Path) -> Files:
+    """Each student's files. Only one part of a path says whose, since students name the rest."""
+    tops = _tops(entries)
+    work = {name: inside for name, inside in tops.items() if _is_work(name, inside)}
+    if len(work) == 1:
+        ((name, inside),) = work.items()
+        if not _MOODLE.match(name) and (
+            _holds_a_class(inside) or _zipped(name, inside, source)
+        ):
+            return by_student([entry for entry in inside if entry[0]], source)
 
-
-@contextmanager
-def open_submissions(path: Path) -> Iterator[dict[Student, list[File]]]:
-    """Each student's files. An archive is read in place, never unpacked."""
-    if path.is_dir():
-        yield _by_student(_in_folder(path), path)
-        return
-    try:
-        archive = zipfile.ZipFile(path, metadata_encoding="utf-8")
-    except (zipfile.BadZipFile, UnicodeDecodeError) as error:
-        raise UserError(
-            f"{path} is not a readable zip ({error}). Give a folder instead."
-        ) from None
-    with archive:
-        yield _by_student(_in_archive(archive, path), path)
-
-
-Entry = tuple[tuple[str, ...], File | None]
-"""The parts of a path, and the file there; None for a folder."""
-
-
-def _in_folder(folder: Path) -> list[Entry]:
-    entries: list[Entry] = []
-    for path in sorted(folder.rglob("*")):
-        parts = path.relative_to(folder).parts
-        if path.is_dir():
-            entries.append((parts, None))
-        elif path.is_file() and not path.is_symlink():  # a link could point at a solution
-            entries.append((parts, File(path.name, path.stat().st_size, path.read_bytes)))
-    return entries
-
-
-def _in_archive(archive: zipfile.ZipFile, path: Path) -> list[Entry]:
-    members = archive.infolist()
-    if len(members) > MOST_FILES or sum(each.file_size for each in members) > MOST_BYTES_IN_ALL:
-        raise UserError(
-            f"{path} holds more than {MOST_BYTES_IN_ALL // 2**30} GiB or {MOST_FILES:,} files, "
-            "and is refused. Grade the class in parts."
-        )
-
-    def read(member: zipfile.ZipInfo) -> bytes:
-        try:
-            with archive.open(member) as file:
-                return file.read(member.file_size)
-        except (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError) as error:
-            raise OSError(error) from None
-
-    entries: list[Entry] = []
-    for member in members:
-        place = PureWindowsPath(member.filename)  # which knows both kinds of slash
-        if place.anchor or ".." in place.parts:
+    from_canvas = _is_from_canvas(list(work))
+    students: Files = defaultdict(list)
+    for name, inside in tops.items():
+        files = [file for _, file in inside if file]
+        if match := _MOODLE.match(name):
+            students[Student(match["name"], match["id"] or "", "moodle")] += files
+        elif from_canvas and (match := _CANVAS.match(name)):
+            students[Student(match["name"], match["id"], "canvas")] += files
+        elif len({m[0] for top in _tops(inside) if (m := _MOODLE.match(top))}) > 1:
+            for student, own in by_student([e for e in inside if e[0]], source).items():
+                students[student] += own
+        elif _is_folder(inside):
+            students[Student(name)] += files
+        elif name in work:
             raise UserError(
-                f"{path} is refused: the path {member.filename!r} leaves its folder."
+                f"{name} is in no student's folder. Put it in one that has their name."
             )
-        file = (
-            None
-            if member.is_dir()
-            else File(place.name, member.file_size, partial(read, member))
-        )
-        entries.append((place.parts, file))
-    entries = [entry for entry in entries if not _hidden(entry[0])]
-    if all(parts[0] == path.stem for parts, _ in entries) and any(
-        len(p) > 2 for p, _ in entries
-    ):
-        return [(parts[1:], file) for parts, file in entries]  # a folder that was zipped whole
-    return entries
-
-
-def _hidden(parts: tuple[str, ...]) -> bool:
-    return not parts or any(part.startswith(".") or part == "__MACOSX" for part in parts)
-
-
-def _by_student(entries: list[Entry], path: Path) -> dict[Student, list[File]]:
-    """Only the first part of a path says whose a file is, since students name the rest."""
-    students: dict[Student, list[File]] = defaultdict(list)
-    for parts, file in entries:
-        if _hidden(parts):
-            continue
-        top = normalize("NFC", parts[0])
-        if match := _MOODLE.match(top):
-            student = Student(match["name"], match["participant"])
-        elif len(parts) > 1 or file is None:
-            student = Student(top)
-        elif top.lower().endswith(".ipynb"):
-            raise UserError(
-                f"{top} is in no student's folder. Put it in one that has their name."
-            )
-        else:
-            continue
-        students[student] += [file] if file else []
-    if not students:
-        raise UserError(f"{path} holds no submissions. It needs one folder for each student.")
+    if not any(students.values()):
+        raise UserError(f"{source} holds no submissions. It needs one folder for each student.")
     return dict(students)
+
+
+def _tops(entries: list[Entry]) -> dict[str, list[Entry]]:
+    """The entries by the first part of their paths, which they lose."""
+    tops = defaultdict(list)
+    for parts, file in entries:
+        if parts:
+            tops[parts[0]].append((parts[1:], file))
+    return tops
+
+
+def _is_folder(inside: list[Entry]) -> bool:
+    return any(parts or file is None for parts, file in inside)
+
+
+def _is_work(name: str, inside: list[Entry]) -> bool:
+    """Anything but a loose file, such as a worksheet, that is nobody's submission."""
+    return _is_folder(inside) or bool(re.search(r"(?i)\.ipynb|\.zip$|_assignsubmission_", name))
+
+
+def _is_from_canvas(names: list[str]) -> bool:
+    """Canvas gives each id one name. A folder of files with numbers in their names may not."""
+    matches = [match for name in names if (match := _CANVAS.match(name))]
+    people = {(match["id"], match["name"]) for match in matches}
+    return 2 * len(matches) >= len(names) and len(people) == len(dict(people))
+
+
+def _holds_a_class(entries: list[Entry]) -> bool:
+    """Is this a wrapper round several students, as opposed to one student's own folder?"""
+    tops = {name: inside for name, inside in _tops(entries).items() if _is_work(name, inside)}
+    if any(map(_MOODLE.match, tops)):
+        return True
+    if len({match["id"] for name in tops if (match := _CANVAS.match(name))}) > 1:
+        return True
+    folders = [
+        inside
+        for name, inside in tops.items()
+        if _is_folder(inside) and not _PART_OF_A_WORKSPACE.fullmatch(name)
+    ]
+    return len(folders) > 1 or (len(folders) == len(tops) == 1 and _holds_a_class(folders[0]))
+
+
+def _zipped(name: str, inside: list[Entry], source: Path) -> bool:
+    """Is this the folder of which the zip was made?"""
+    return source.is_file() and name == source.stem and any(len(p) > 1 for p, _ in inside)

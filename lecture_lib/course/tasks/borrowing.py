@@ -2,10 +2,17 @@
 
 import inspect
 import sys
+import threading
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from types import CodeType, FrameType
 from typing import Any
+
+
+def is_in_library(thing: Any) -> bool:
+    """Is this part of the library's mathematics, which a student can import?"""
+    module = getattr(thing, "__module__", "")
+    return module.startswith("lecture_lib.") and not module.startswith("lecture_lib.course")
 
 
 def _code_of(thing: Any) -> list[CodeType]:
@@ -32,9 +39,11 @@ def calls_to(library: Iterable[Any]) -> Iterator[list[str]]:
         if event == "call" and id(frame.f_code) in names:
             called.append(names[id(frame.f_code)])
 
-    previous = sys.getprofile()
+    here, in_threads = sys.getprofile(), threading.getprofile()
     sys.setprofile(notice)
+    threading.setprofile(notice)
     try:
         yield called
     finally:
-        sys.setprofile(previous)
+        sys.setprofile(here)
+        threading.setprofile(in_threads)

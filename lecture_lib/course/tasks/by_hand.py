@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 
 from lecture_lib._arrays import Array
-from lecture_lib.course.tasks.task import Case, Reply, Task, Verdict
+from lecture_lib.course.tasks.task import Caller, Case, Reply, Task, Verdict
 from lecture_lib.course.tasks.values import Mistake, as_array, reply
 from lecture_lib.language import Message
 
@@ -51,8 +51,8 @@ class ByHand(Task):
     def draw(self, rng: np.random.Generator, student: str) -> list[Case]:
         return [self.numbers_for(student)] if student else []
 
-    def call(self, answer: Any, cases: list[Case]) -> list[Reply]:
-        return [reply(answer)]
+    def caller(self, cases: list[Case]) -> Caller:
+        return lambda answer: [reply(answer)]
 
     def judge(self, cases: list[Case], replies: list[Reply]) -> Verdict:
         if "blank" in replies[0]:

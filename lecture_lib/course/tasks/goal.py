@@ -9,7 +9,7 @@ from matplotlib.artist import Artist
 from matplotlib.figure import Figure
 
 from lecture_lib.backprop import DivergenceError
-from lecture_lib.course.tasks.task import Case, Reply, Task, Verdict
+from lecture_lib.course.tasks.task import Caller, Case, Reply, Task, Verdict
 from lecture_lib.course.tasks.values import settings_reply
 from lecture_lib.language import Message, tr
 from lecture_lib.viz.controls import Control
@@ -44,8 +44,8 @@ class Goal(Task):
     def draw(self, rng: np.random.Generator, student: str) -> list[Case]:
         return [{}]
 
-    def call(self, answer: Any, cases: list[Case]) -> list[Reply]:
-        return [settings_reply(answer)]
+    def caller(self, cases: list[Case]) -> Caller:
+        return lambda answer: [settings_reply(answer)]
 
     def judge(self, cases: list[Case], replies: list[Reply]) -> Verdict:
         if "blank" in replies[0]:

@@ -1,14 +1,15 @@
 """Tasks whose answer is a function: write one, or mend one."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Sequence
 from copy import deepcopy
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 import numpy as np
 
-from lecture_lib.course.tasks.borrowing import calls_to
-from lecture_lib.course.tasks.task import Case, Reply, Task, Verdict
+from lecture_lib.course.tasks.borrowing import calls_to, is_in_library
+from lecture_lib.course.tasks.task import Caller, Case, Reply, Task, Verdict
 from lecture_lib.course.tasks.values import Mistake, agree, as_array, reply, shown
 from lecture_lib.language import Message
 
@@ -20,19 +21,21 @@ def in_order(function: Callable[..., Any], case: Case) -> Any:
 
 
 def try_function(
-    answer: Any, case: Case, invoke: Callable[[Any, Case], Any], library: Iterable[Any]
-) -> Reply:
-    """What a student's function does with its own copy of one case."""
-    if answer is ...:
-        return {"blank": True}
-    try:
-        with calls_to(library) as borrowed:
-            value = invoke(answer, deepcopy(case))
-    except NotImplementedError:
-        return {"blank": True}
-    except (Exception, SystemExit) as error:
-        return {"raised": f"{type(error).__name__}: {error}"[:500]}
-    return {"borrowed": borrowed[0]} if borrowed else reply(value)
+    answer: Any, cases: list[Case], invoke: Callable[[Any, Case], Any], library: Sequence[Any]
+) -> list[Reply]:
+    """What a student's function does with its own copy of each case."""
+
+    def attempt(case: Case) -> Reply:
+        try:
+            with calls_to(library) as borrowed:
+                value = invoke(answer, deepcopy(case))
+        except NotImplementedError:
+            return {"blank": True}
+        except (Exception, SystemExit) as error:
+            return {"raised": f"{type(error).__name__}: {error}"[:500]}
+        return {"borrowed": borrowed[0]} if borrowed else reply(value)
+
+    return [{"blank": True} if answer is ... else attempt(case) for case in cases]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -56,9 +59,12 @@ class Implement(Task):
     def draw(self, rng: np.random.Generator, student: str) -> list[Case]:
         return [self.inputs(rng, size) for size in SIZES]
 
+    def caller(self, cases: list[Case]) -> Caller:
+        library = [*self.library, *filter(is_in_library, [self.reference])]
+        return partial(try_function, cases=cases, invoke=self.invoke, library=library)
+
     def call(self, answer: Any, cases: list[Case]) -> list[Reply]:
-        library = (self.reference, *self.library)
-        return [try_function(answer, case, self.invoke, library) for case in cases]
+        return try_function(answer, cases, self.invoke, (self.reference, *self.library))
 
     def judge(self, cases: list[Case], replies: list[Reply]) -> Verdict:
         for case, each in zip(cases, replies, strict=True):

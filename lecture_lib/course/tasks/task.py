@@ -3,6 +3,7 @@
 import re
 import warnings
 from abc import ABC, abstractmethod
+from collections.abc import Callable
 from dataclasses import dataclass
 from enum import Enum
 from html import escape
@@ -18,6 +19,9 @@ Case = dict[str, Any]
 Reply = dict[str, Any]
 """What the answer did in one trial, as data that JSON can carry. It has one key: "value",
 "blank", "borrowed" (the name of a library function), "raised" or "unreadable" (a type)."""
+
+Caller = Callable[[Any], list[Reply]]
+"""Given an answer, what it does in each trial."""
 
 
 class Status(Enum):
@@ -53,17 +57,17 @@ class Verdict:
         score = tr("Points: {points:g} of {most:g}", points=self.points, most=self.max_points)
         parts = [f"<div><b>{escape(heading)}.</b> {escape(score)}</div>"]
         if self.message:
-            parts.append(f"<div>{_html(self.message)}</div>")
+            parts.append(f"<div>{as_html(self.message)}</div>")
         for name, value in self.example:
             parts.append(f"<pre>{escape(str(name))}:\n{escape(value)}</pre>")
         for number, hint in enumerate(self.hints, start=1):
             title = escape(tr("Hint {number}", number=number))
-            parts.append(f"<details><summary>{title}</summary>{_html(hint)}</details>")
+            parts.append(f"<details><summary>{title}</summary>{as_html(hint)}</details>")
         style = f"border-left: 4px solid {colour}; padding: 0.3em 0.8em; line-height: 1.6"
         return f'<div style="{style}">{"".join(parts)}</div>'
 
 
-def _html(message: Message) -> str:
+def as_html(message: Message | str) -> str:
     """The message as harmless HTML, with `backticks` set as code."""
     return re.sub(r"`([^`]*)`", r"<code>\1</code>", escape(str(message)))
 
@@ -84,8 +88,12 @@ class Task(ABC):
         """The inputs to try."""
 
     @abstractmethod
+    def caller(self, cases: list[Case]) -> Caller:
+        """The call step. The grader sends it to the student's code, so it holds no answer."""
+
     def call(self, answer: Any, cases: list[Case]) -> list[Reply]:
         """What the answer gives for each case."""
+        return self.caller(cases)(answer)
 
     @abstractmethod
     def judge(self, cases: list[Case], replies: list[Reply]) -> Verdict:
