@@ -61,9 +61,15 @@ best_share = Implement(
 
 
 def _votes_case(rng: np.random.Generator, size: int) -> Case:
-    rows = bootstrap(size + 2, 2 * size - 1, rng)
-    rows[:, 0] = rng.integers(size + 2)  # one sample is in every bag
-    return {"labels": rng.integers(3, size=rows.shape), "rows": rows}
+    """From size 6, only the first and last members vote on the last sample, and they tie."""
+    N = size + 2
+    rows = bootstrap(N, 2 * size - 1, rng)
+    labels = rng.integers(3, size=rows.shape)
+    rows[:, 0] = common = rng.integers(N - 1)  # one sample is in every bag
+    if size >= 6:
+        rows[[0, -1]], rows[1:-1, 1] = common, N - 1
+        labels[[0, -1], -1] = np.roll([2, 1], size)
+    return {"labels": labels, "rows": rows}
 
 
 def _vote(labels: Array, voting: Array, nobody: int = -1) -> list[int]:

@@ -108,14 +108,18 @@ look_ahead = Implement(
 
 
 def _epoch_case(rng: np.random.Generator, size: int) -> Case:
+    """From size 5, one derivative has risen from exactly zero. None is zero now."""
     P = size + 1
     g = rng.choice([-1, 1], P) * rng.uniform(0.2, 0.8, P).round(2)
     flips = rng.permutation(np.resize([-1, 1], P))  # some signs change, and some do not
+    previous_g = flips * np.sign(g) * rng.uniform(0.2, 0.8, P).round(2)
+    if size >= 5:
+        g[-1], previous_g[-1] = abs(g[-1]), 0
     return {
         "w": rng.uniform(-1, 1, P).round(2),
         "lengths": rng.integers(1, 6, P) / 10,
         "g": g,
-        "previous_g": flips * np.sign(g) * rng.uniform(0.2, 0.8, P).round(2),
+        "previous_g": previous_g,
     }
 
 
@@ -150,6 +154,13 @@ epoch_bug = Implement(
             partial(_epoch, separately=False),
             Message("Each weight now moves by its length. But all the lengths change alike."),
             credit=0.5,
+        ),
+        Mistake(
+            lambda w, lengths, g, old: _epoch(w, lengths, g, old + g * (old == 0)),
+            Message(
+                "Nearly. A derivative of exactly 0 has neither sign, so halve that length."
+            ),
+            credit=0.75,
         ),
     ),
     hints=(Message("Follow it by hand with `g = [3, -0.1]` and `previous_g = [2, 0.1]`."),),

@@ -21,8 +21,14 @@ from lecture_lib.viz.curves import CurvePlot
 
 
 def _parent_case(rng: np.random.Generator, size: int) -> Case:
+    """The first net input is 0 or 1, with either target. It is the lowest of all at size 6,
+    and the highest at size 7."""
     X, w = rng.choice([-1, 1], (3 * size, size)), rng.choice([-2, -1, 1, 2], size)
-    return {"X": X, "d": rng.choice([-1, 1], len(X)), "w": w, "b": -int(X[0] @ w)}
+    d = rng.choice([-1, 1], len(X))
+    d[0] = (-1) ** size
+    if size >= 6:
+        X[:2] = np.outer([-d[0], d[0]], np.sign(w))
+    return {"X": X, "d": d, "w": w, "b": int(size in (4, 5)) - int(X[0] @ w)}
 
 
 def _daughters(X: Array, d: Array, w: Array, b: float) -> tuple[Array, Array, float]:

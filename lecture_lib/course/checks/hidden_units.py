@@ -151,11 +151,12 @@ xor_weights = ByHand(
 
 
 def _nudge_case(rng: np.random.Generator, size: int) -> Case:
+    """Each nudge ends in an odd digit, so none turns w into −w: the sheet leaves ties open."""
     trials = 4 * size
     return {
         "w": rng.uniform(-1, 1, size).round(3),
         "indices": rng.integers(size, size=trials),
-        "nudges": rng.uniform(-1, 1, trials).round(4),
+        "nudges": (2 * rng.integers(-5000, 5000, trials) + 1) / 10_000,
     }
 
 

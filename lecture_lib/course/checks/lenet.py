@@ -118,11 +118,10 @@ code_loss = Implement(
 
 
 def _read_case(rng: np.random.Generator, size: int) -> Case:
-    return {
-        "image": rng.random((size, size)).round(2),
-        "r": round(int(rng.integers(size - 1)) + rng.uniform(0.55, 0.9), 2),
-        "c": round(int(rng.integers(size - 1)) + rng.uniform(0.1, 0.4), 2),
-    }
+    """One fraction is above a half and the other below, by turns."""
+    fractions = np.roll(rng.uniform([0.55, 0.1], [0.9, 0.4]), size)
+    r, c = (rng.integers(size - 1, size=2) + fractions).round(2).tolist()
+    return {"image": rng.random((size, size)).round(2), "r": r, "c": c}
 
 
 def _between(image: Array, r: float, c: float) -> float:

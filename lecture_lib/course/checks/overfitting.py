@@ -165,6 +165,10 @@ leak = Implement(
 
 
 def _folds_case(rng: np.random.Generator, size: int) -> Case:
+    """At size 3 the mean of row 1 equals the limit. Binary fractions keep that exact."""
+    if size == 3:
+        means = rng.integers(12, 20) + np.array([[8], [1], [0.5], [0], [2]])
+        return {"errors": (means + rng.permuted(np.tile([-3, 1, 1, 1], (5, 1)), axis=1)) / 16}
     trend = 1 + 2 * 0.2 ** np.arange(size + 1)
     errors = trend[:, None] + rng.uniform(-0.4, 0.4, (size + 1, min(size, 4) + 1))
     return {"errors": errors.round(4)}
@@ -174,6 +178,11 @@ def _one_standard_error(errors: Array, *, ddof: int = 1, power: float = 0.5) -> 
     means = errors.mean(axis=1)
     limit = means.min() + errors[means.argmin()].std(ddof=ddof) / errors.shape[1] ** power
     return limit, np.argmax(means <= limit)
+
+
+def _strictly_below(errors: Array) -> tuple[Any, Any]:
+    limit, _ = _one_standard_error(errors)
+    return limit, np.argmax(errors.mean(axis=1) < limit)
 
 
 simplest = Implement(
@@ -201,6 +210,13 @@ simplest = Implement(
         Mistake(
             lambda errors: (_one_standard_error(errors)[0], errors.mean(axis=1).argmin()),
             Message("You chose the lowest mean. A simpler model may be within the limit."),
+        ),
+        Mistake(
+            _strictly_below,
+            Message(
+                "A mean that equals the limit does not exceed it, so that model qualifies."
+            ),
+            credit=0.75,
         ),
     ),
     hints=(

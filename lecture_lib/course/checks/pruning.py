@@ -157,8 +157,9 @@ forget = Implement(
 
 
 def _damage_case(rng: np.random.Generator, size: int) -> Case:
+    """At size 7 every saliency is far below 1, as in a trained network."""
     P = 4 * size
-    w = rng.uniform(0.1, 3, P) * rng.choice([-1, 1], P)
+    w = rng.uniform(0.1, 0.4 if size == 7 else 3, P) * rng.choice([-1, 1], P)
     return {"w": w.round(3), "diagonal": rng.uniform(0.1, 4, P).round(3), "count": P // 2}
 
 

@@ -65,7 +65,7 @@ shrinkage = ByHand(
 
 
 def _deep_case(rng: np.random.Generator, size: int) -> Case:
-    sizes = [2, 2, 1] if size == 2 else rng.integers(2, 5, size // 2 + 3).tolist()
+    sizes = [2, 2, 1] if size == 2 else rng.integers(2, 5, size + 1).tolist()
     return {
         "X": rng.normal(size=(size, sizes[0])).round(1),
         "D": rng.normal(size=(size, sizes[-1])).round(1),

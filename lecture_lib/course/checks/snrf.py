@@ -190,14 +190,20 @@ flip_threshold = Implement(
 
 
 def _trace_case(rng: np.random.Generator, size: int) -> Case:
-    """Falling shares, some between the thresholds on r and on SNRF. Size 7 never passes."""
+    """Falling shares, of which one just fails and the next just passes.
+
+    Some lie between the thresholds on r and on SNRF. Size 6 passes at order 0, size 7 never.
+    """
     N = int(rng.integers(20, 60))
     limit = 1.7 / np.sqrt(N)
+    on_r = limit / (1 + limit)
     above = np.sort(rng.uniform(0.5, 0.95, size + rng.integers(4)))[::-1]
-    between = (limit + limit / (1 + limit)) / 2
-    below = np.sort(rng.uniform(-0.15, 0.1, 0 if size == 7 else size))[::-1]
+    between = (limit + on_r) / 2
+    below = np.sort(rng.uniform(-0.15, 0.1, size - 1))[::-1]
+    failing = [] if size == 6 else [*above, between, on_r + 0.003]
+    passing = [] if size == 7 else [on_r - 0.003, *below]
     rising_again = [between] * (size % 2)
-    return {"r": np.r_[above, between, below, rising_again].round(3), "N": N}
+    return {"r": np.r_[failing, passing, rising_again].round(3), "N": N}
 
 
 def _choose(

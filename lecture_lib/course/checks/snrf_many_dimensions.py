@@ -120,15 +120,20 @@ neighbour_weights = Implement(
 
 
 def _growth_case(rng: np.random.Generator, size: int) -> Case:
-    """`shares[i]` lists the r of successive networks of `sizes[i]`. Size 7 never passes."""
-    tries = 2 + size % 2
-    shares = rng.uniform(0.2, 0.9, (size + 1, tries))
+    """`shares[i]` lists the r of successive networks of `sizes[i]`.
+
+    At size 5 the first r equals the threshold. Size 7 has many tries, and never passes.
+    """
+    tries, threshold = 6 if size == 7 else 2 + size % 2, 0.1
+    shares = rng.uniform(0.2, 0.9, (size + 1, tries)).round(2)
     if size < 7:
         place = rng.integers(1, size)
         shares[place, 0 if size % 3 == 0 else 1] = 0.05
         shares[place + 1 :] = -0.05
+    if size == 5:
+        shares[0, 0] = threshold
     sizes = np.cumsum(rng.integers(2, 4, size + 1)).tolist()
-    return {"shares": shares.round(2), "sizes": sizes, "threshold": 0.1, "tries": tries}
+    return {"shares": shares, "sizes": sizes, "threshold": threshold, "tries": tries}
 
 
 def _with_recorded_training(grow: Callable[..., Any], case: Case) -> Any:
@@ -182,6 +187,11 @@ grow = Implement(
             Message("You use up a size's tries even after a pass. Return at once."),
         ),
         Mistake(_counting_sizes, Message("`fits` counts calls of `train`, not sizes.")),
+        Mistake(
+            lambda train, sizes, threshold, tries: _grow(train, sizes, threshold + 1e-9, tries),
+            Message("Nearly. An r that equals `threshold` is not below it, and does not pass."),
+            credit=2 / 3,
+        ),
     ),
     hints=(
         Message("Use two loops, one inside the other, and `return` from the inner one."),

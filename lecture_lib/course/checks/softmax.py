@@ -39,12 +39,17 @@ class _FormulaThenRange(Implement):
 
 
 def _net_inputs(rng: np.random.Generator, size: int) -> Case:
-    """In the larger cases the rows lie far apart, and so do the entries of the last row."""
+    """From size 5 the rows lie far apart, and so do the entries within three of them.
+
+    No column is near the largest entry of every row, so none can serve as the shift.
+    """
     A = rng.uniform(-3, 3, (size, size + 1)).round(1)
-    if size >= 4:
+    if size >= 5:
         A[0] += 50_000
         A[1] -= 50_000
-        A[-1, 0] -= 50_000
+        A[2, 0] += 50_000
+        A[3, -1] += 50_000
+        A[4, 0] -= 50_000
     return {"A": A, "T": rng.choice([0.5, 2.0, 2.5, 4.0])}
 
 
@@ -70,6 +75,14 @@ stable = _FormulaThenRange(
             Message(
                 "The formula is right, but you subtract the largest entry of the whole table. "
                 "A row far below it becomes 0/0. Each row needs its own shift."
+            ),
+            credit=FORMULA_ONLY,
+        ),
+        Mistake(
+            partial(_shifted, shift=lambda A: A.mean(axis=1, keepdims=True)),
+            Message(
+                "The formula is right, but an entry far above your shift still overflows. "
+                "Which shift leaves no exponent above 0?"
             ),
             credit=FORMULA_ONLY,
         ),
@@ -207,8 +220,8 @@ one_step = ByHand(
 
 
 def _epoch_case(rng: np.random.Generator, size: int) -> Case:
-    """The last mini-batch is always short."""
-    N = 2 * size + 1
+    """The last mini-batch is short, except at size 4, which has six full ones."""
+    N = 6 * size if size == 4 else 2 * size + 1
     return {
         "W": rng.uniform(-1, 1, (2, 3)).round(1),
         "X": rng.normal(size=(N, 2)).round(2),

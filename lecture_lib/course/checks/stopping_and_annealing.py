@@ -19,8 +19,16 @@ from lecture_lib.language import Message, tr
 
 
 def _curve_case(rng: np.random.Generator, size: int) -> Case:
-    """A pause that must be sat out, a slow slope, and a floor; at size 3 there is no floor."""
+    """A pause that must be sat out, a slow slope, and a floor; at size 3 there is no floor.
+
+    Size 4 makes no progress from the start. Size 5 falls by exactly `change` in its second
+    epoch, in eighths, which are free of rounding.
+    """
     patience = size + 1
+    if size in (4, 5):
+        start = [1.0] if size == 4 else [1.0, 0.75, 0.625]
+        errors = np.r_[start, [start[-1]] * (patience + 1), 0.25]
+        return {"errors": errors, "change": 0.125, "patience": patience}
     pause, slope = [0.0] * (patience - 1), [0.006] * (2 * size)
     floor = (
         []
@@ -76,6 +84,11 @@ patience = Implement(
                 "You wait one epoch too long. Stop as soon as the count reaches `patience`."
             ),
             credit=0.5,
+        ),
+        Mistake(
+            lambda errors, change, patience: _stop_epoch(errors, change - 1e-9, patience),
+            Message("Nearly. A fall of exactly `change` is not progress: it must be more."),
+            credit=2 / 3,
         ),
     ),
     hints=(

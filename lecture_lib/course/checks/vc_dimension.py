@@ -20,7 +20,15 @@ from lecture_lib.language import Message, tr
 
 
 def _table_case(rng: np.random.Generator, size: int) -> Case:
-    """Some columns are shattered, but never the first, and spare rows shatter nothing more."""
+    """Some columns are shattered, but never the first, and spare rows shatter nothing more.
+
+    Three sizes are extremes: size 4 shatters no column, size 5 all, and size 6 all but one.
+    """
+    if size == 4:
+        return {"table": rng.integers(2, size=(1, size))}
+    if size in (5, 6):
+        patterns = rng.permutation(list(product([0, 1], repeat=int(rng.integers(3, 5)))))
+        return {"table": patterns if size == 5 else patterns[1:]}
     k = size // 2
     free = np.array(list(product([0, 1], repeat=k)))
     spare = 2 ** min(k, 2) if size > 2 else 1
@@ -28,7 +36,7 @@ def _table_case(rng: np.random.Generator, size: int) -> Case:
     table[: 2**k, 1 : 1 + k] = free
     table[2**k :, 1 + k :] = np.eye(spare)
     table[:, 1:] = rng.permutation(table[:, 1:], axis=1)
-    if size > 2 and rng.random() < 0.5:  # so that the size does not give the answer away
+    if size == 7 or (size > 2 and rng.random() < 0.5):  # so that the answers vary
         table = np.vstack([np.insert(table, 1, label, axis=1) for label in (0, 1)])
     return {"table": rng.permutation(table ^ rng.integers(2, size=table.shape[1]))}
 
@@ -65,6 +73,16 @@ dimension = Implement(
         Mistake(
             lambda table: int(log2(len(table))),
             Message("Having 2ᵏ rows is not enough. They must all differ on the same k points."),
+        ),
+        Mistake(
+            lambda table: min(_dimension(table), table.shape[1] - 1),
+            Message("Nearly. The rows may show every pattern on all the columns at once."),
+            credit=2 / 3,
+        ),
+        Mistake(
+            lambda table: max(_dimension(table), 1),
+            Message("Nearly. If no column holds both labels, the dimension is 0."),
+            credit=2 / 3,
         ),
     ),
     hints=(
@@ -106,6 +124,13 @@ unions = Implement(
 )
 
 
+def _gap_case(rng: np.random.Generator, size: int) -> Case:
+    """At size 2, Φ is so small that each of its terms shows in the gap."""
+    hundreds = rng.integers(2, 10) if size == 2 else rng.integers(10, 500)
+    risk = float(rng.choice([0.01, 0.05, 0.1]))
+    return {"N": 100 * int(hundreds), "dimension": size - 1, "risk": risk}
+
+
 def _gap(
     N: int, dimension: int, risk: float, samples: int = 2, ln: Callable[[float], float] = log
 ) -> float:
@@ -115,12 +140,9 @@ def _gap(
 gap_bug = Implement(
     id="vc_dimension.gap_bug",
     points=2,
-    inputs=lambda rng, size: {
-        "N": 100 * int(rng.integers(10, 500)),
-        "dimension": size,
-        "risk": float(rng.choice([0.01, 0.05, 0.1])),
-    },
+    inputs=_gap_case,
     reference=_gap,
+    tolerance=1e-9,  # the logarithm and the root both shrink an error in the count
     library=(vc.uniform_gap,),
     faulty=partial(_gap, samples=1, ln=log10),
     mistakes=(

@@ -81,11 +81,16 @@ fill_gaps = Implement(
 
 
 def _links_case(rng: np.random.Generator, size: int) -> Case:
-    """A chain of rows that alternately share a patient and a device, and two rows apart."""
-    chain = np.arange(size + 2)
-    order = rng.permutation(size + 4)
-    patient = rng.permutation(np.arange(10, 30))[np.r_[chain // 2, 18, 19]]
-    device = rng.permutation(np.arange(10, 30))[np.r_[(chain + 1) // 2, 19, 19]]
+    """A chain of rows that alternately share a patient and a device, and two rows apart.
+
+    The last two chains are long. That of size 7 runs from row 0 to the last row and then up
+    the table, so a pass down the table carries the 0 only one link further.
+    """
+    chain = np.arange({6: 24, 7: 40}.get(size, size + 2))
+    N = len(chain) + 2
+    order = -np.arange(N) if size == 7 else rng.permutation(N)
+    patient = rng.permutation(np.arange(10, 40))[np.r_[chain // 2, 28, 29]]
+    device = rng.permutation(np.arange(10, 40))[np.r_[(chain + 1) // 2, 29, 29]]
     return {"patient": patient[order], "device": device[order]}
 
 
