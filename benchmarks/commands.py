@@ -43,7 +43,14 @@ def grading(folder, count):
     seconds(folder, "nbgrader", "generate_assignment", SHEET)
     peer = seconds(folder, "nbgrader", "autograde", SHEET)
     note = "ours is confined, with two jobs"
-    row(f"`grade`, {count} submissions", ours, peer, 5 if count >= 100 else 2, note, against="nbgrader")
+    row(
+        f"`grade`, {count} submissions",
+        ours,
+        peer,
+        5 if count >= 100 else 2,
+        note,
+        against="nbgrader",
+    )
 
 
 if __name__ == "__main__":

@@ -16,7 +16,7 @@ from pathlib import Path
 import nbformat
 
 from benchmarks.timing import duration, row
-from lecture_lib.course.workspace import Workspace
+from lecture_tools.workspace import Workspace
 from tests import ROOT, lab
 
 STOPWATCH = """() => {

@@ -4,8 +4,8 @@ from functools import cache
 
 import nbformat
 
-from lecture_lib.course.editions import edition
-from lecture_lib.course.exercises import EXAMPLE_SIGN_IN
+from lecture_tools.editions import edition
+from lecture_tools.exercises import EXAMPLE_SIGN_IN
 from tests import ROOT
 
 

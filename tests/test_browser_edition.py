@@ -2,8 +2,8 @@
 
 from playwright.sync_api import expect
 
-from lecture_lib.course.cli import main
 from lecture_lib.language import speaking, tr
+from lecture_tools.cli import main
 from tests import lab
 
 

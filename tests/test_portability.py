@@ -58,7 +58,7 @@ def test_a_missing_encoding_is_noticed(careless, careful):
 
 
 def test_the_library_lessons_and_sheets_name_every_encoding():
-    sources = {path: path.read_text("utf-8") for path in ROOT.glob("lecture_lib/**/*.py")}
+    sources = {path: path.read_text("utf-8") for path in ROOT.glob("lecture_*/**/*.py")}
     for path in (*ROOT.glob("notebooks/*.ipynb"), *ROOT.glob("solutions/*/*.ipynb")):
         cells = nbformat.read(path, 4).cells
         sources[path] = "\n".join(cell.source for cell in cells if cell.cell_type == "code")

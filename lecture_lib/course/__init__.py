@@ -1,4 +1,4 @@
-"""What lessons and exercise sheets call, and the `lecture-lib` command."""
+"""What lessons and exercise sheets call."""
 
 from lecture_lib.course.sheet import check, goal_widget, question, sign_in
 from lecture_lib.course.start_up import setup

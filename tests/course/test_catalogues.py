@@ -9,12 +9,13 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from lecture_lib import language
-from lecture_lib.course import editions, launch, setup
-from lecture_lib.course.cli import main
-from lecture_lib.course.editions import catalogues
-from lecture_lib.course.editions.code import translated_code
-from lecture_lib.course.editions.matching import differences
+from lecture_lib.course import setup
 from lecture_lib.language import speaking, tr
+from lecture_tools import editions, launch
+from lecture_tools.cli import main
+from lecture_tools.editions import catalogues
+from lecture_tools.editions.code import translated_code
+from lecture_tools.editions.matching import differences
 from tests import ROOT
 
 ENGLISH = (

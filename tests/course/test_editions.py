@@ -10,10 +10,10 @@ import warnings
 import nbformat
 import pytest
 
-from lecture_lib.course.cli import main
-from lecture_lib.course.editions import catalogue_of, catalogues, english_pages
-from lecture_lib.course.editions.code import messages
 from lecture_lib.language import CATALOGUES, translations
+from lecture_tools.cli import main
+from lecture_tools.editions import catalogue_of, catalogues, english_pages
+from lecture_tools.editions.code import messages
 from tests import ROOT
 from tests.editions import answered, pages
 

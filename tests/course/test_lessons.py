@@ -7,7 +7,7 @@ import re
 import nbformat
 import pytest
 
-from lecture_lib.course.outputs import is_stale, store_outputs
+from lecture_tools.outputs import is_stale, store_outputs
 from tests import ROOT
 
 LESSONS = sorted(ROOT.glob("notebooks/*.ipynb"))

@@ -7,7 +7,7 @@ import nbformat
 import pytest
 
 from lecture_lib.course.checks import find_task, tasks_of
-from lecture_lib.course.exercises import stale_sheets, without_answers
+from lecture_tools.exercises import stale_sheets, without_answers
 from tests import ROOT
 
 SOLUTIONS = sorted(ROOT.glob("solutions/*/*.ipynb"))

@@ -3,8 +3,8 @@ import shutil
 
 import pytest
 
-from lecture_lib.course import editions, workspace
-from lecture_lib.course.cli import main
+from lecture_tools import editions, workspace
+from lecture_tools.cli import main
 from tests import ROOT
 
 LESSON = "notebooks/01_hidden_units.ipynb"

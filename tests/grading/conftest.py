@@ -8,7 +8,7 @@ import zipfile
 import nbformat
 import pytest
 
-from lecture_lib.course.cli import main
+from lecture_tools.cli import main
 from tests import COMMAND, ROOT
 
 SHEET = "01_hidden_units/01_hidden_units.ipynb"

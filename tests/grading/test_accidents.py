@@ -4,8 +4,8 @@ import html
 
 import pytest
 
-from lecture_lib.course.cli import main
 from lecture_lib.language import speaking, tr
+from lecture_tools.cli import main
 from tests.grading.conftest import grades, hand_in, run, zipped
 from tests.grading.work import FIRST, SECOND, Work, new
 

@@ -10,7 +10,7 @@ import zipfile
 import nbformat
 import pytest
 
-from lecture_lib.course.grading import archives
+from lecture_tools.grading import archives
 from tests import COMMAND, ROOT
 from tests.grading.conftest import (
     FULL,

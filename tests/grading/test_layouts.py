@@ -2,8 +2,8 @@
 
 import pytest
 
-from lecture_lib.course.grading.archives import listing
-from lecture_lib.course.grading.submissions import by_student
+from lecture_tools.grading.archives import listing
+from lecture_tools.grading.submissions import by_student
 from tests.grading.conftest import grade, hand_in, worth, zipped
 
 MOODLE = ["Ann Lee_8_assignsubmission_file/s.ipynb", "Bo_9_assignsubmission_file/s.ipynb"]

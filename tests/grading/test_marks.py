@@ -9,7 +9,7 @@ import socket
 import pytest
 
 from lecture_lib.course.checks import sheet_ids, tasks_of
-from lecture_lib.course.grading import runner, sandbox
+from lecture_tools.grading import runner, sandbox
 from tests import ROOT
 from tests.grading.conftest import (
     FULL,

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from lecture_lib.course.grading.runner import Runner
+from lecture_tools.grading.runner import Runner
 from tests.grading.conftest import grade, grades, hand_in, moodle, override, sheet, worth
 
 A, B, BROKEN = worth(2), worth(4, "Another answer."), b'{"cells": ['

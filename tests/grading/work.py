@@ -6,9 +6,9 @@ from uuid import uuid4
 
 import numpy as np
 
-from lecture_lib.course.grading.sheets import known_sheets
 from lecture_lib.course.tasks.by_hand import ByHand
 from lecture_lib.course.tasks.implement import Implement
+from lecture_tools.grading.sheets import known_sheets
 from tests.editions import answered, pages
 
 FIRST, SECOND = "(a) Because of the bias.", "(b) The second half."

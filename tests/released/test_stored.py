@@ -15,7 +15,7 @@ from pathlib import Path
 
 import pytest
 
-from lecture_lib.course.cli import main
+from lecture_tools.cli import main
 from tests.grading.conftest import grade, grades, moodle, rows, worth
 
 

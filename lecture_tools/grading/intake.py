@@ -4,11 +4,11 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 
-from lecture_lib.course.grading.gradebook import Gradebook
-from lecture_lib.course.grading.handed_in import Notebook, Problem
-from lecture_lib.course.grading.record import Record
-from lecture_lib.course.grading.students import Student, namesakes, owner_of
 from lecture_lib.language import Message
+from lecture_tools.grading.gradebook import Gradebook
+from lecture_tools.grading.handed_in import Notebook, Problem
+from lecture_tools.grading.record import Record
+from lecture_tools.grading.students import Student, namesakes, owner_of
 
 Item = Notebook | Problem
 NOT_HANDED_IN = Message("sheet not handed in")

@@ -12,16 +12,17 @@ from babel.messages import Catalog
 from babel.messages.pofile import read_po, write_po
 from jinja2.ext import extract_from_ast
 
-from lecture_lib.course.editions import catalogue_of, english_pages
-from lecture_lib.course.editions.code import messages
-from lecture_lib.course.editions.matching import differences
-from lecture_lib.course.editions.pages import translated_page
-from lecture_lib.course.saving import UserError, write_whole
 from lecture_lib.language import CATALOGUES, LANGUAGES
+from lecture_tools.editions import catalogue_of, english_pages
+from lecture_tools.editions.code import messages
+from lecture_tools.editions.matching import differences
+from lecture_tools.editions.pages import translated_page
+from lecture_tools.saving import UserError, write_whole
 
 TRANSLATED = [language for language in LANGUAGES if language != "en"]
 
-_PACKAGE = Path(__file__).parents[2]
+_ROOT = Path(__file__).parents[2]
+_SOURCES = ("lecture_lib/**/*.py", "lecture_tools/**/*.py", "lecture_tools/**/*.html")
 
 
 @dataclass(frozen=True)
@@ -47,8 +48,8 @@ def templates() -> dict[str, Catalog]:
 
 def _of_library() -> Catalog:
     template = Catalog()
-    for path in sorted([*_PACKAGE.rglob("*.py"), *_PACKAGE.rglob("*.html")]):
-        source, place = path.read_text("utf-8"), path.relative_to(_PACKAGE).as_posix()
+    for path in sorted(path for pattern in _SOURCES for path in _ROOT.glob(pattern)):
+        source, place = path.read_text("utf-8"), path.relative_to(_ROOT).as_posix()
         if path.suffix == ".py":
             found = [(text.lineno, text.value) for text in messages(ast.parse(source))]
         else:

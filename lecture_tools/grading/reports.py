@@ -7,12 +7,12 @@ from typing import Any
 import jinja2
 from markupsafe import Markup
 
-from lecture_lib.course.grading.scores import Line, Score
-from lecture_lib.course.grading.spreadsheets import as_csv
-from lecture_lib.course.grading.upload import Upload
-from lecture_lib.course.saving import digest
 from lecture_lib.course.tasks.task import as_html
 from lecture_lib.language import Message, speaking, tr
+from lecture_tools.grading.scores import Line, Score
+from lecture_tools.grading.spreadsheets import as_csv
+from lecture_tools.grading.upload import Upload
+from lecture_tools.saving import digest
 
 _PAGES = jinja2.Environment(
     loader=jinja2.PackageLoader(__package__, "pages"),

@@ -11,12 +11,12 @@ import nbformat
 
 from lecture_lib._files import course_root
 from lecture_lib.course.checks import sheet_ids, tasks_file, tasks_of
-from lecture_lib.course.editions.pages import translated_cell
-from lecture_lib.course.exercises import without_answers
-from lecture_lib.course.grading.statements import outline, statements
-from lecture_lib.course.saving import UserError, digest
 from lecture_lib.course.tasks.task import Task
 from lecture_lib.language import LANGUAGES, speaking, translations
+from lecture_tools.editions.pages import translated_cell
+from lecture_tools.exercises import without_answers
+from lecture_tools.grading.statements import outline, statements
+from lecture_tools.saving import UserError, digest
 
 CHECK_CALL = re.compile(r"""\bcheck\(\s*["']([\w.]+)["'],\s*(\w+)""")
 

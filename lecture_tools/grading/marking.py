@@ -11,17 +11,17 @@ from typing import Any
 
 import numpy as np
 
-from lecture_lib.course.grading import accidents
-from lecture_lib.course.grading.additions import Additions
-from lecture_lib.course.grading.agent import SET_UP, Job
-from lecture_lib.course.grading.handed_in import Notebook, Problem
-from lecture_lib.course.grading.record import GRADED, Mark, Record, not_graded
-from lecture_lib.course.grading.runner import INCIDENTS, Outcome, Runner
-from lecture_lib.course.grading.sheets import Sheet
-from lecture_lib.course.grading.students import Student
 from lecture_lib.course.tasks.by_hand import ByHand, canonical_id
 from lecture_lib.course.tasks.task import Case, Status, Task, Verdict
 from lecture_lib.language import LANGUAGES, Message, translations
+from lecture_tools.grading import accidents
+from lecture_tools.grading.additions import Additions
+from lecture_tools.grading.agent import SET_UP, Job
+from lecture_tools.grading.handed_in import Notebook, Problem
+from lecture_tools.grading.record import GRADED, Mark, Record, not_graded
+from lecture_tools.grading.runner import INCIDENTS, Outcome, Runner
+from lecture_tools.grading.sheets import Sheet
+from lecture_tools.grading.students import Student
 
 METHOD = 2  # raise it when a change to the grader can alter a mark
 MOST_IDS, MOST_CHARACTERS = 3, 50_000

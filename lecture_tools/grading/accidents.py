@@ -3,14 +3,14 @@
 import re
 from collections.abc import Iterator
 
-from lecture_lib.course.grading.additions import Additions
-from lecture_lib.course.grading.agent import SET_UP
-from lecture_lib.course.grading.handed_in import Notebook
-from lecture_lib.course.grading.runner import Outcome
-from lecture_lib.course.grading.sheets import CHECK_CALL, Sheet
 from lecture_lib.course.tasks.by_hand import ByHand
 from lecture_lib.course.tasks.task import Status, Verdict
 from lecture_lib.language import Message
+from lecture_tools.grading.additions import Additions
+from lecture_tools.grading.agent import SET_UP
+from lecture_tools.grading.handed_in import Notebook
+from lecture_tools.grading.runner import Outcome
+from lecture_tools.grading.sheets import CHECK_CALL, Sheet
 
 MOST_LINES = 10
 

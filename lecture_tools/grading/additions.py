@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Self
 
-from lecture_lib.course.grading.sheets import Part, Sheet
+from lecture_tools.grading.sheets import Part, Sheet
 
 _LABEL = re.compile(r"\*\*\(\w\)\*\*")
 _LOOKS_LIKE_CODE = re.compile(

@@ -16,9 +16,9 @@ import cloudpickle
 import psutil
 
 from lecture_lib.course import checks
-from lecture_lib.course.grading.agent import Job
-from lecture_lib.course.grading.sandbox import Sandbox
 from lecture_lib.language import Message
+from lecture_tools.grading.agent import Job
+from lecture_tools.grading.sandbox import Sandbox
 
 INCIDENTS = {
     "crash": Message("the kernel crashed"),
@@ -28,7 +28,7 @@ INCIDENTS = {
 PATIENCE = 6  # a step that sleeps or waits gets this many times its seconds on the clock
 MOST_BYTES = 32 * 2**20  # of events
 
-_AGENT = "from lecture_lib.course.grading.agent import main; main()"
+_AGENT = "from lecture_tools.grading.agent import main; main()"
 
 cloudpickle.register_pickle_by_value(checks)  # the agent cannot import the tasks
 

@@ -11,8 +11,8 @@ from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Any
 
-from lecture_lib.course.grading.record import Record
-from lecture_lib.course.saving import UserError, digest, set_aside, write_whole
+from lecture_tools.grading.record import Record
+from lecture_tools.saving import UserError, digest, set_aside, write_whole
 
 FORMAT = 2
 

@@ -11,12 +11,13 @@ from pathlib import Path
 
 import lecture_lib
 from lecture_lib._files import course_root
-from lecture_lib.course.saving import UserError
+from lecture_tools.saving import UserError
 
 SCRATCH = 256 * 2**20  # bytes
 APPARMOR_SWITCH = Path("/proc/sys/kernel/apparmor_restrict_unprivileged_userns")
 
 _PACKAGE = Path(lecture_lib.__file__).resolve().parent
+_TOOLS = Path(__file__).resolve().parents[1]
 _TASKS = _PACKAGE / "course" / "checks"
 _SYSTEM = "/usr /bin /lib /lib64 /etc/ld.so.cache /etc/alternatives /etc/fonts"
 _SETTINGS = {
@@ -109,9 +110,14 @@ def _mounts(secrets: Iterable[Path]) -> list[str]:
     """Options that show Python and the library, read-only, and cover what is secret in them."""
     import matplotlib.font_manager  # its list of fonts cannot be saved from inside
 
-    python = [sys.prefix, sys.base_prefix, Path(sys.executable).resolve().parent]
+    python: list[str | Path] = [
+        sys.prefix,
+        sys.base_prefix,
+        Path(sys.executable).resolve().parent,
+    ]
     python += [p for p in sys.path if Path(p).name in ("site-packages", "dist-packages")]
-    visible = {*map(Path, (*_SYSTEM.split(), *python)), _PACKAGE, course_root() / "data"}
+    course = {_PACKAGE, _TOOLS, course_root() / "data"}
+    visible = {*course, *map(Path, (*_SYSTEM.split(), *python))}
     mounts = {path: ["--ro-bind-try", str(path)] for path in {*visible, _TASKS / "__init__.py"}}
     for fonts in Path(matplotlib.get_cachedir()).glob("fontlist-*.json"):
         mounts[Path("/tmp/.matplotlib", fonts.name)] = ["--ro-bind", str(fonts)]

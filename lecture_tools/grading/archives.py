@@ -10,7 +10,7 @@ from functools import lru_cache, partial
 from pathlib import Path, PureWindowsPath
 from unicodedata import normalize
 
-from lecture_lib.course.saving import UserError
+from lecture_tools.saving import UserError
 
 MOST_BYTES_IN_ALL, MOST_FILES = 4 * 2**30, 100_000
 MOST_BYTES_IN_INNER_ZIP, MOST_FILES_IN_INNER_ZIP = 256 * 2**20, 2_000

@@ -7,8 +7,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
-from lecture_lib.course.saving import UserError
 from lecture_lib.datasets.tables.cells import MOST_BYTES, read_cells
+from lecture_tools.saving import UserError
 
 
 def as_csv(heading: Sequence[str], rows: Iterable[Sequence[Any]]) -> bytes:

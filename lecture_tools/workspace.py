@@ -6,9 +6,9 @@ from functools import cached_property
 from pathlib import Path
 
 from lecture_lib._files import course_root
-from lecture_lib.course.editions import edition
-from lecture_lib.course.saving import UserError, digest, set_aside, write_whole
 from lecture_lib.language import LANGUAGES, tr
+from lecture_tools.editions import edition
+from lecture_tools.saving import UserError, digest, set_aside, write_whole
 
 RECORD, FORMAT = ".lecture-lib.json", 1
 

@@ -4,14 +4,14 @@ from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
-from lecture_lib.course.grading.marking import graded_with
-from lecture_lib.course.grading.overrides import Override, Overrides
-from lecture_lib.course.grading.record import GRADED, Mark, Record, in_english
-from lecture_lib.course.grading.sheets import Sheet
-from lecture_lib.course.grading.students import labels
 from lecture_lib.course.tasks.by_hand import canonical_id
 from lecture_lib.course.tasks.task import Status
 from lecture_lib.language import current_language, tr
+from lecture_tools.grading.marking import graded_with
+from lecture_tools.grading.overrides import Override, Overrides
+from lecture_tools.grading.record import GRADED, Mark, Record, in_english
+from lecture_tools.grading.sheets import Sheet
+from lecture_tools.grading.students import labels
 
 
 @dataclass(frozen=True)

@@ -6,8 +6,8 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cache
 
-from lecture_lib.course.saving import UserError
 from lecture_lib.datasets.tables.table import folded
+from lecture_tools.saving import UserError
 
 
 @dataclass(frozen=True, order=True)

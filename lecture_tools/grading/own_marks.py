@@ -6,15 +6,15 @@ import sys
 from collections.abc import Iterator
 from pathlib import Path
 
-from lecture_lib.course.grading.archives import File
-from lecture_lib.course.grading.handed_in import Notebook, Problem, recognise
-from lecture_lib.course.grading.marking import Marking
-from lecture_lib.course.grading.runner import Runner
-from lecture_lib.course.grading.sandbox import Sandbox
-from lecture_lib.course.grading.sheets import known_sheets
-from lecture_lib.course.grading.students import Student
-from lecture_lib.course.saving import UserError
 from lecture_lib.language import Message, speak, tr
+from lecture_tools.grading.archives import File
+from lecture_tools.grading.handed_in import Notebook, Problem, recognise
+from lecture_tools.grading.marking import Marking
+from lecture_tools.grading.runner import Runner
+from lecture_tools.grading.sandbox import Sandbox
+from lecture_tools.grading.sheets import known_sheets
+from lecture_tools.grading.students import Student
+from lecture_tools.saving import UserError
 
 _WITH_THE_COURSE = {"lecture_lib", "numpy", "scipy", "matplotlib", "mpl_toolkits", "PIL"}
 _WITH_THE_COURSE |= {"IPython", "ipywidgets", "tqdm", *sys.stdlib_module_names}

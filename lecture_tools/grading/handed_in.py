@@ -6,11 +6,11 @@ from collections import defaultdict
 from dataclasses import dataclass, replace
 from typing import Any
 
-from lecture_lib.course.grading.additions import Additions, Cell
-from lecture_lib.course.grading.archives import File
-from lecture_lib.course.grading.sheets import CHECK_CALL, Sheet
-from lecture_lib.course.saving import digest
 from lecture_lib.language import LANGUAGES, Message
+from lecture_tools.grading.additions import Additions, Cell
+from lecture_tools.grading.archives import File
+from lecture_tools.grading.sheets import CHECK_CALL, Sheet
+from lecture_tools.saving import digest
 
 MOST_BYTES = 50 * 2**20
 TWO_VERSIONS = Message("two versions of the sheet")

@@ -14,9 +14,9 @@ from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any, Self
 
-from lecture_lib.course.grading.spreadsheets import readings
-from lecture_lib.course.grading.students import Student, plain_name
-from lecture_lib.course.saving import UserError
+from lecture_tools.grading.spreadsheets import readings
+from lecture_tools.grading.students import Student, plain_name
+from lecture_tools.saving import UserError
 
 _IDENTIFIER = re.compile(r"(\D+?) ?(\d+)")
 _NUMBER = re.compile(r"\d+([.,]\d+)?")

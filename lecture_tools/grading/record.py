@@ -5,10 +5,10 @@ from typing import Any, Self
 
 import numpy as np
 
-from lecture_lib.course.grading.handed_in import Problem
-from lecture_lib.course.grading.students import Student
 from lecture_lib.course.tasks.task import Case, Status, Task, Verdict
 from lecture_lib.language import Message, speaking
+from lecture_tools.grading.handed_in import Problem
+from lecture_tools.grading.students import Student
 
 GRADED = Message("graded")
 

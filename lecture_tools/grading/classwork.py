@@ -7,23 +7,23 @@ from pathlib import Path
 
 from tqdm import tqdm
 
-from lecture_lib.course.grading import intake
-from lecture_lib.course.grading.archives import listing
-from lecture_lib.course.grading.gradebook import Gradebook
-from lecture_lib.course.grading.handed_in import TWO_VERSIONS, Problem, recognise
-from lecture_lib.course.grading.marking import Marking, graded_with
-from lecture_lib.course.grading.overrides import read_overrides
-from lecture_lib.course.grading.record import Record, not_graded
-from lecture_lib.course.grading.reports import reports
-from lecture_lib.course.grading.runner import Runner
-from lecture_lib.course.grading.sandbox import Sandbox, confined
-from lecture_lib.course.grading.scores import class_scores
-from lecture_lib.course.grading.sheets import Sheet, choose_sheet, known_sheets
-from lecture_lib.course.grading.students import Student
-from lecture_lib.course.grading.submissions import by_student
-from lecture_lib.course.grading.upload import Upload
-from lecture_lib.course.grading.worksheet import Worksheet
-from lecture_lib.course.saving import UserError
+from lecture_tools.grading import intake
+from lecture_tools.grading.archives import listing
+from lecture_tools.grading.gradebook import Gradebook
+from lecture_tools.grading.handed_in import TWO_VERSIONS, Problem, recognise
+from lecture_tools.grading.marking import Marking, graded_with
+from lecture_tools.grading.overrides import read_overrides
+from lecture_tools.grading.record import Record, not_graded
+from lecture_tools.grading.reports import reports
+from lecture_tools.grading.runner import Runner
+from lecture_tools.grading.sandbox import Sandbox, confined
+from lecture_tools.grading.scores import class_scores
+from lecture_tools.grading.sheets import Sheet, choose_sheet, known_sheets
+from lecture_tools.grading.students import Student
+from lecture_tools.grading.submissions import by_student
+from lecture_tools.grading.upload import Upload
+from lecture_tools.grading.worksheet import Worksheet
+from lecture_tools.saving import UserError
 
 
 def grade_class(

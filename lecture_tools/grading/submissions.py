@@ -4,9 +4,9 @@ import re
 from collections import defaultdict
 from pathlib import Path
 
-from lecture_lib.course.grading.archives import Entry, File
-from lecture_lib.course.grading.students import Student
-from lecture_lib.course.saving import UserError
+from lecture_tools.grading.archives import Entry, File
+from lecture_tools.grading.students import Student
+from lecture_tools.saving import UserError
 
 _MOODLE = re.compile(r"(?P<name>.*?)(_(?P<id>\d+))?_assignsubmission_")
 _CANVAS = re.compile(r"(?P<name>[^_]+)_(LATE_|late_)?(?P<id>\d+)_(\d{3,}_.|text|link)")

@@ -4,8 +4,8 @@ from functools import partial
 from pathlib import Path
 
 from lecture_lib._files import course_root
-from lecture_lib.course.editions.pages import translated_page
 from lecture_lib.language import speaking, translations
+from lecture_tools.editions.pages import translated_page
 
 _PAGES = ("notebooks/*.ipynb", "exercises/*/*.ipynb", "docs/notation.md", "docs/glossary.md")
 

@@ -8,11 +8,11 @@ from html import escape
 from pathlib import Path
 from typing import Any
 
-from lecture_lib.course.grading.gradebook import Ledger
-from lecture_lib.course.grading.scores import Score
-from lecture_lib.course.grading.spreadsheets import as_csv
-from lecture_lib.course.grading.worksheet import Row, Worksheet
 from lecture_lib.language import Message, speaking
+from lecture_tools.grading.gradebook import Ledger
+from lecture_tools.grading.scores import Score
+from lecture_tools.grading.spreadsheets import as_csv
+from lecture_tools.grading.worksheet import Row, Worksheet
 
 FEEDBACK = "moodle-feedback.zip"
 

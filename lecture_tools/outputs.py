@@ -10,7 +10,7 @@ from nbclient.exceptions import CellExecutionError
 from nbconvert.filters import strip_ansi
 from nbformat import NotebookNode
 
-from lecture_lib.course.saving import digest
+from lecture_tools.saving import digest
 
 _WIDGET = "application/vnd.jupyter.widget-view+json"
 

@@ -7,8 +7,8 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from lecture_lib.course.editions.code import translated_code
 from lecture_lib.language import current_language, tr
+from lecture_tools.editions.code import translated_code
 
 Translator = Callable[[str | None, str], str]
 """Given a context (a Markdown cell's id, or None) and English text, the text to show."""

@@ -24,8 +24,8 @@ import numpy as np
 
 from lecture_lib import course
 from lecture_lib.course import checks, sheet, start_up
-from lecture_lib.course.grading.statements import Statement, outline, statements
 from lecture_lib.course.tasks.task import Caller, Case
+from lecture_tools.grading.statements import Statement, outline, statements
 
 MEMORY, FILE_SIZE, PROCESSES = 2 * 2**30, 32 * 2**20, 256
 MOST_ATTEMPTS = 6  # answers to one task on the way down the sheet; the final one always counts

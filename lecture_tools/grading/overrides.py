@@ -4,12 +4,12 @@ import re
 from dataclasses import dataclass
 from pathlib import Path
 
-from lecture_lib.course.grading.gradebook import Gradebook
-from lecture_lib.course.grading.record import Record
-from lecture_lib.course.grading.sheets import Sheet
-from lecture_lib.course.grading.spreadsheets import as_csv, readings
-from lecture_lib.course.saving import UserError, write_whole
 from lecture_lib.datasets.tables.table import folded
+from lecture_tools.grading.gradebook import Gradebook
+from lecture_tools.grading.record import Record
+from lecture_tools.grading.sheets import Sheet
+from lecture_tools.grading.spreadsheets import as_csv, readings
+from lecture_tools.saving import UserError, write_whole
 
 COLUMNS = ("student", "task", "points", "reason")
 

@@ -9,10 +9,10 @@ from pathlib import Path
 from typing import Any
 
 from lecture_lib._files import course_root
-from lecture_lib.course.launch import open_lab
-from lecture_lib.course.saving import UserError
-from lecture_lib.course.workspace import Workspace
 from lecture_lib.language import LANGUAGES, speak, speaking, tr
+from lecture_tools.launch import open_lab
+from lecture_tools.saving import UserError
+from lecture_tools.workspace import Workspace
 
 
 def start(arguments: argparse.Namespace) -> None:
@@ -73,20 +73,20 @@ def _restore(workspace: Workspace, name: str) -> None:
 
 
 def grade(arguments: argparse.Namespace) -> None:
-    from lecture_lib.course.grading.classwork import grade_class
+    from lecture_tools.grading.classwork import grade_class
 
     settings = {k: v for k, v in vars(arguments).items() if k not in ("run", "lab_options")}
     grade_class(**settings)
 
 
 def marks(arguments: argparse.Namespace) -> None:
-    from lecture_lib.course.grading.own_marks import show_marks
+    from lecture_tools.grading.own_marks import show_marks
 
     show_marks(arguments.sheet)
 
 
 def build(arguments: argparse.Namespace) -> None:
-    from lecture_lib.course import exercises, outputs  # only authors need nbclient
+    from lecture_tools import exercises, outputs  # only authors need nbclient
 
     root, chosen = arguments.private or course_root(), tuple(arguments.lessons)
     if not (root / "solutions").is_dir():
@@ -112,7 +112,7 @@ def build(arguments: argparse.Namespace) -> None:
 
 
 def translations(arguments: argparse.Namespace) -> None:
-    from lecture_lib.course.editions import catalogues
+    from lecture_tools.editions import catalogues
 
     count = 0
     for language in [arguments.lang] if arguments.lang else catalogues.TRANSLATED:

@@ -1,0 +1,1 @@
+"""The `lecture-lib` command: workspaces, editions and grading. No notebook imports this."""
