@@ -1,16 +1,13 @@
-"""Find equal rows, and tell copies from coincidences.
+"""Find equal rows.
 
-A copy gives away the row that is held out, and agrees with its neighbour as signal would. But
-among labels, counts and categories, independent rows are often equal, and those are evidence.
+A copy of a row gives that row away when it is held out. So equal rows are held out together,
+unless the table is so coarse that rows repeat by chance.
 """
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from lecture_lib._arrays import Array
-
-FEW_VALUES = 20
-BEYOND_CHANCE = 10
 
 
 def group_numbers(rows: Array) -> Array:
@@ -26,47 +23,31 @@ def one_of_each(groups: ArrayLike) -> Array:
     return np.sort(np.unique(groups, return_index=True)[1])
 
 
+def is_coarse(X: Array, D: Array) -> bool:
+    """No column has over √N values, and the N rows outnumber the combinations of inputs.
+
+    A column counts as 1 / Σ share² values, so that a rare value adds little.
+    """
+    N, columns = len(X), np.column_stack([X, D]).T
+    shares = [np.unique(column, return_counts=True)[1] / N for column in columns]
+    one_combination = np.prod([share @ share for share in shares[: X.size // N]])
+    return bool(max(map(len, shares)) ** 2 <= N and N * one_combination > 1)
+
+
 def copy_groups(X: Array, D: Array) -> Array:
-    """A number for each sample, which its copies share. Coincidences are numbered apart."""
-    table = np.column_stack([X, D])
-    groups = group_numbers(table)
-    repeated = groups.max() + 1 < len(groups)
-    if repeated and not _replicated(X, D, groups) and _beyond_chance(table, groups):
-        return groups
-    return np.arange(len(groups))
+    """A number for each row, which equal rows share unless the table is coarse."""
+    groups = group_numbers(np.column_stack([X, D]))
+    return np.arange(len(X)) if groups.max() + 1 == len(X) or is_coarse(X, D) else groups
 
 
 def without_copies(X: Array, D: Array) -> Array:
-    """The row numbers that remain when each sample's copies are left out."""
-    return one_of_each(copy_groups(X, D))
+    """The numbers of the rows that remain when only one of each copy group is kept.
 
-
-def _replicated(X: Array, D: Array, groups: Array) -> bool:
-    """Were the same inputs observed many times, with targets that are bound to come up again?
-
-    Then a fair part of the repeats are at inputs whose targets also differ, and there are
-    either few targets in all, or over three rows for each target at those inputs.
+    Repeated trials all stay, since how often each outcome occurs is what they tell. They are
+    the n rows at one input, if at most √n targets occur there, and not equally often.
     """
-    if np.ptp(np.bincount(groups)) == 0:  # chance does not repeat every row equally often
-        return False
-    inputs, first = group_numbers(X), one_of_each(groups)
-    rows, targets = np.bincount(inputs), np.bincount(inputs[first])  # at each input
-    varied, repeats = targets > 1, rows - targets
-    few = group_numbers(D).max() < min(FEW_VALUES, len(first) / 2)
-    recurring = rows[varied].sum() > 3 * targets[varied].sum()
-    return bool(BEYOND_CHANCE * repeats[varied].sum() > repeats.sum() and (few or recurring))
-
-
-def _beyond_chance(table: Array, groups: Array) -> bool:
-    """Is one column too fine to repeat by itself, or would shuffled columns agree far less?"""
-    columns = [group_numbers(column) for column in table.T]
-    values, different_rows = max(map(np.max, columns)) + 1, groups.max() + 1
-    if values >= FEW_VALUES and values > 0.6 * different_rows:
-        return True
-    return bool(_agreement(groups) > BEYOND_CHANCE * np.prod([*map(_agreement, columns)]))
-
-
-def _agreement(groups: Array) -> float:
-    """The probability that two different rows are in the same group."""
-    sizes, N = np.bincount(groups), len(groups)
-    return float(sizes @ (sizes - 1) / (N * (N - 1)))
+    groups, inputs = copy_groups(X, D), group_numbers(X)
+    once = one_of_each(groups)
+    n, targets = np.bincount(inputs)[inputs], np.bincount(inputs[once])[inputs]
+    trials = (targets**2 <= n) & (np.bincount(groups)[groups] * targets != n)
+    return np.union1d(once, np.flatnonzero(np.isin(inputs, inputs[trials])))

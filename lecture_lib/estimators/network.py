@@ -7,7 +7,7 @@ from math import ceil
 import numpy as np
 
 from lecture_lib._arrays import Array, one_of, positive, whole
-from lecture_lib._repeats import copy_groups, one_of_each
+from lecture_lib._repeats import copy_groups, without_copies
 from lecture_lib.backprop import (
     Decay,
     EarlyStopping,
@@ -85,7 +85,7 @@ class _Network(Adapter):
             monitor = Monitor(EarlyStopping(X[held], D[held], patience=self.n_iter_no_change))
             X, D = X[training], D[training]
         elif folds and self.alpha is None:
-            once = one_of_each(groups)
+            once = without_copies(X, D)
             best = self._best_alpha(start, X[once], D[once], rng)
             self.alpha_ = best * self._batch(len(X)) / self._batch(len(once))
         fit = self._train(start, X, D, self.alpha_, rng, monitor)
