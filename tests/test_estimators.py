@@ -112,6 +112,30 @@ def test_defaults_need_no_scaling(kind, rng):
     assert kind(random_state=0).fit(X[:100], y[:100]).score(X[100:], y[100:]) > 0.95
 
 
+@quick
+def test_a_column_that_was_constant_in_training_is_ignored_later(model, grid, rng):
+    X, y = wave(rng, 60)
+    model = clone(model).fit(np.c_[X, np.full(60, 1013)], y > 0 if is_classifier(model) else y)
+    same, moved = (model._outputs(np.c_[X, np.full(60, later)]) for later in (1013, 1020))
+    assert np.array_equal(same, moved)
+
+
+@quick
+def test_no_result_depends_on_a_columns_units(model, grid, rng):
+    X, y = wave(rng, 60)
+    y, model = y > 0 if is_classifier(model) else y, clone(model).set_params(random_state=0)
+    other = X * [1e-9, 1e7] + [0, 3e7]
+    assert np.allclose(
+        model.fit(X, y)._outputs(X), model.fit(other, y)._outputs(other), atol=1e-3
+    )
+
+
+@pytest.mark.parametrize("kind", REGRESSORS)
+def test_a_constant_target_is_predicted_in_any_units(kind, rng):
+    X = rng.normal(size=(30, 2))
+    assert np.all(kind(random_state=0).fit(X, np.full(30, 3e-9)).predict(2 * X) == 3e-9)
+
+
 @pytest.mark.parametrize("kind", REGRESSORS)
 def test_thirty_rows_are_never_far_worse_than_a_linear_fit(kind):
     X, y = load_diabetes(return_X_y=True, scaled=False)

@@ -80,6 +80,13 @@ def test_the_scaler_copes_with_constant_huge_and_offset_columns(rng):
     assert_array_equal(scaler(X[:2]), scaler(X)[:2])
 
 
+@pytest.mark.parametrize("column", [[1013, 1013, 1013], [0, 0, 0], [0.3, 0.1 + 0.2, 0.3]])
+def test_a_column_that_was_constant_stays_zero(column):
+    scaler = Scaler.fit(column)
+    assert_array_equal(scaler([1020, -1e9]), 0)
+    assert_array_equal(scaler.undo([0, 5]), column[0])
+
+
 @pytest.mark.parametrize(
     ("call", "message"),
     [

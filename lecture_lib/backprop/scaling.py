@@ -15,6 +15,9 @@ class Scaling(Protocol):
     @property
     def scale(self) -> Array: ...
 
+    @property
+    def divisor(self) -> Array: ...
+
 
 def on_raw_data(network: Network, inputs: Scaling, targets: Scaling | None = None) -> Network:
     """A network that was trained on scaled data, rewritten to work in the original units.
@@ -24,7 +27,7 @@ def on_raw_data(network: Network, inputs: Scaling, targets: Scaling | None = Non
     w = network.weights.copy()
     layers = network.split(w)
     W, b = layers[0]
-    W /= inputs.scale[:, None]
+    W /= inputs.divisor[:, None]
     b -= inputs.mean @ W
     if targets is not None:
         W, b = layers[-1]

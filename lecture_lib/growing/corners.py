@@ -25,7 +25,7 @@ class Corners:
     @classmethod
     def fit(cls, X: Array) -> Self:
         low, high = X.min(axis=0), X.max(axis=0)
-        scaler = Scaler(low / 2 + high / 2, np.where(high > low, high / 2 - low / 2, 1))
+        scaler = Scaler(low / 2 + high / 2, high / 2 - low / 2)
         return cls(scaler, lifted=not np.all((low == X) | (high == X)))
 
     def __call__(self, X: ArrayLike) -> Array:

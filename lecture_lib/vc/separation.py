@@ -18,7 +18,7 @@ def separator(X: ArrayLike, d: ArrayLike) -> Array | None:
     unit = widest(np.column_stack([np.ones(len(X)), scaler(X)]), np.where(on, 1, -1))
     if unit is None:
         return None
-    w = unit[1:] / scaler.scale
+    w = unit[1:] / scaler.divisor
     return np.append(unit[0] - scaler.mean @ w, w)
 
 

@@ -42,7 +42,7 @@ def require_one_tanh_layer(network: Network) -> None:
 def _require_scaled(X: Array) -> None:
     """Large inputs put random units on their flat ends, and tiny ones leave them all linear."""
     columns = Scaler.fit(X)
-    spread = np.where((X[0] != X).any(axis=0), columns.scale, 0)
+    spread = columns.scale
     large = np.hypot(columns.mean, spread) > LARGEST_INPUT
     tiny = (spread > 0) & (spread < SMALLEST_SPREAD)
     if (large | tiny).any():
