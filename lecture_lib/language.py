@@ -12,9 +12,13 @@ from lecture_lib._arrays import one_of
 LANGUAGES = {"en": "English", "pl": "polski", "it": "italiano", "es": "español"}
 
 CATALOGUES = Path(__file__).with_name("locale")
-"""A folder for each language: messages.po for the library, and a catalogue for each page."""
+"""A folder for each language: messages.po for the library, and a catalogue for each lesson."""
+
+Owner = str | Path
+"""Whose catalogue: a name in CATALOGUES, such as "messages", or a sheet's own folder."""
 
 _language = "en"
+_owners: list[Owner] = ["messages"]
 
 
 def current_language() -> str:
@@ -40,10 +44,24 @@ def speaking(language: str) -> Iterator[None]:
         speak(before)
 
 
+def consult(folder: Path) -> None:
+    """From now on, also look for translations in the catalogues of this sheet's folder."""
+    global _owners
+    folder = folder.resolve()
+    _owners = [*dict.fromkeys(["messages", folder, *_owners])]
+
+
+def catalogue_file(language: str, owner: Owner) -> Path:
+    """Where a catalogue is stored."""
+    if isinstance(owner, Path):
+        return owner / f"{language}.po"
+    return CATALOGUES / language / f"{owner}.po"
+
+
 @cache
-def translations(language: str, name: str) -> dict[tuple[str | None, str], str]:
+def translations(language: str, owner: Owner) -> dict[tuple[str | None, str], str]:
     """A catalogue's usable entries, by context and English text. A stale one is left out."""
-    path = CATALOGUES / language / f"{name}.po"
+    path = catalogue_file(language, owner)
     if not path.is_file():
         return {}
     from babel.messages.pofile import read_po  # English has no need of it
@@ -66,7 +84,8 @@ def tr(text: str, /, **values: Any) -> str:
 
     tr("error {E:.3f} after {n} steps", E=0.25, n=10)
     """
-    translated = translations(_language, "messages").get((None, text), text)
+    found = (translations(_language, owner).get((None, text)) for owner in _owners)
+    translated = next(filter(None, found), text)
     if not values:
         return translated
     formatter = Formatter() if _language == "en" else _SpacedThousands()

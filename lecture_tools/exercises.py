@@ -7,12 +7,24 @@ from pathlib import Path
 import nbformat
 from nbformat import NotebookNode
 
+from lecture_lib.course.checks import tasks_in
 from lecture_lib.language import Message
+from lecture_tools.points import with_points
 
 EXAMPLE_SIGN_IN = 'sign_in("example")'
 WRITE_HERE = Message("*Double-click here and write your answer.*")
 
 _SOLUTION = re.compile(r"^( *)### BEGIN SOLUTION\n(.*?)### END SOLUTION *$", re.M | re.S)
+
+
+def sheet_files(root: Path, kind: str) -> list[Path]:
+    """The notebooks in "solutions" or in "exercises"."""
+    return sorted(root.glob(f"{kind}/[!.]*/*.ipynb"))
+
+
+def folder_of(sheet: Path) -> Path:
+    """The folder in solutions/ of a notebook, solved or blank."""
+    return sheet.parents[2] / "solutions" / sheet.parent.name
 
 
 def without_answers(solution: NotebookNode) -> NotebookNode:
@@ -44,17 +56,21 @@ def _stub(solution: re.Match[str]) -> str:
 
 
 def generated_sheets(root: Path) -> dict[Path, str]:
-    """The text that each file in exercises/ should have."""
+    """The text that each file in exercises/ should have, and each solution with old points."""
     sheets = {}
-    for source in sorted(root.glob("solutions/[!.]*/*.ipynb")):
-        sheet = without_answers(nbformat.read(source, as_version=4))
+    for source in sheet_files(root, "solutions"):
+        stored = nbformat.read(source, as_version=4)
+        tasks = (task for path in source.parent.glob("*_tasks.py") for task in tasks_in(path))
+        solution = with_points(stored, tasks)
+        if solution != stored:
+            sheets[source] = nbformat.writes(solution) + "\n"
         target = root / "exercises" / source.relative_to(root / "solutions")
-        sheets[target] = nbformat.writes(sheet) + "\n"
+        sheets[target] = nbformat.writes(without_answers(solution)) + "\n"
     return sheets
 
 
 def stale_sheets(root: Path) -> list[Path]:
-    """The files in exercises/ that are missing, out of date or without a source."""
+    """The files that are missing, out of date or without a source."""
     wanted = generated_sheets(root)
-    present = {path: path.read_text("utf-8") for path in root.glob("exercises/[!.]*/*.ipynb")}
+    present = {path: path.read_text("utf-8") for path in sheet_files(root, "exercises")}
     return sorted(path for path in wanted | present if wanted.get(path) != present.get(path))

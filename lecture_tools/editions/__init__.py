@@ -4,35 +4,40 @@ from functools import partial
 from pathlib import Path
 
 from lecture_lib._files import course_root
-from lecture_lib.language import speaking, translations
+from lecture_lib.language import Owner, speaking, translations
 from lecture_tools.editions.pages import translated_page
+from lecture_tools.exercises import folder_of
 
-_PAGES = ("notebooks/*.ipynb", "exercises/*/*.ipynb", "docs/notation.md", "docs/glossary.md")
+_SHEETS = "exercises/*/*.ipynb"
+_PAGES = ("notebooks/*.ipynb", _SHEETS, "docs/notation.md", "docs/glossary.md")
 
 
-def english_pages() -> dict[str, Path]:
-    """The files that belong in a workspace, by their place in it."""
-    root = course_root()
-    found = (path for pattern in _PAGES for path in sorted(root.glob(pattern)))
+def english_pages(private: Path | None = None) -> dict[str, Path]:
+    """The files that belong in a workspace, by their place in it; or an instructor's sheets."""
+    root, patterns = (private, [_SHEETS]) if private else (course_root(), _PAGES)
+    found = (path for pattern in patterns for path in sorted(root.glob(pattern)))
     names = {path.relative_to(root).as_posix(): path for path in found}
     return {name: path for name, path in names.items() if "/." not in name}
 
 
-def catalogue_of(page: str) -> str:
-    """The name of a page's catalogue, such as notebooks/03_softmax or exercises/03_softmax."""
-    return f"{page.partition('/')[0]}/{Path(page).stem}"
+def owner_of(page: Path) -> Owner:
+    """Whose catalogue translates a page: a sheet's folder, or a name such as docs/notation."""
+    if page.parent.name not in ("notebooks", "docs"):
+        return folder_of(page)
+    return f"{page.parent.name}/{page.stem}"
 
 
-def edition(language: str) -> dict[str, bytes]:
+def edition(language: str, private: Path | None = None) -> dict[str, bytes]:
     """The content of every page. A passage with no up-to-date translation stays English."""
+    pages = english_pages(private)
     if language == "en":
-        return {name: path.read_bytes() for name, path in english_pages().items()}
+        return {name: path.read_bytes() for name, path in pages.items()}
 
-    def look_up(page: str, context: str | None, text: str) -> str:
-        return translations(language, catalogue_of(page)).get((context, text), text)
+    def look_up(page: Path, context: str | None, text: str) -> str:
+        return translations(language, owner_of(page)).get((context, text), text)
 
     with speaking(language):
         return {
-            name: translated_page(path, partial(look_up, name)).encode()
-            for name, path in english_pages().items()
+            name: translated_page(path, partial(look_up, path)).encode()
+            for name, path in pages.items()
         }

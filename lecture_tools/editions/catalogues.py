@@ -2,6 +2,7 @@
 
 import ast
 import io
+from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
@@ -12,14 +13,19 @@ from babel.messages import Catalog
 from babel.messages.pofile import read_po, write_po
 from jinja2.ext import extract_from_ast
 
-from lecture_lib.language import CATALOGUES, LANGUAGES
-from lecture_tools.editions import catalogue_of, english_pages
+from lecture_lib._files import course_root
+from lecture_lib.course.checks import tasks_files
+from lecture_lib.language import LANGUAGES, Message, Owner, catalogue_file
+from lecture_tools.editions import english_pages, owner_of
 from lecture_tools.editions.code import messages
 from lecture_tools.editions.matching import differences
 from lecture_tools.editions.pages import translated_page
 from lecture_tools.saving import UserError, write_whole
 
 TRANSLATED = [language for language in LANGUAGES if language != "en"]
+
+STILL_IN_RECORDS = (Message("Code cell {n}: {reason}."), Message("too much output"))
+"""The grader no longer writes these, but feedback from stored records shows them."""
 
 _ROOT = Path(__file__).parents[2]
 _SOURCES = ("lecture_lib/**/*.py", "lecture_tools/**/*.py", "lecture_tools/**/*.html")
@@ -29,55 +35,55 @@ _SOURCES = ("lecture_lib/**/*.py", "lecture_tools/**/*.py", "lecture_tools/**/*.
 class Fault:
     """An entry that is missing, stale, unused or does not match its English."""
 
-    language: str
-    catalogue: str
+    file: Path
     context: str | None
     english: str
     problem: str
 
     def __str__(self) -> str:
         entry = self.context or repr(shorten(self.english, 60, placeholder="…"))
-        return f"{self.language}/{self.catalogue}.po: {entry}: {self.problem}"
+        file = self.file.relative_to(_ROOT) if _ROOT in self.file.parents else self.file
+        return f"{file.as_posix()}: {entry}: {self.problem}"
 
 
-def templates() -> dict[str, Catalog]:
-    """Today's English text, as an untranslated catalogue for the library and for each page."""
-    pages = {catalogue_of(name): _of_page(path) for name, path in english_pages().items()}
-    return {"messages": _of_library(), **pages}
+def templates(private: Path | None = None) -> dict[Owner, Catalog]:
+    """Today's English text, as untranslated catalogues: of the library, the pages and the sheets."""
+    found: dict[Owner, Catalog] = defaultdict(Catalog)
+    for path in [] if private else sorted(p for each in _SOURCES for p in _ROOT.glob(each)):
+        _add_messages(found["messages"], path, path.relative_to(_ROOT).as_posix())
+    for path in english_pages(private).values():
+        _add_passages(found[owner_of(path)], path)
+    for path in tasks_files(private or course_root()).values():
+        _add_messages(found[path.parent], path, path.name)
+    return found
 
 
-def _of_library() -> Catalog:
-    template = Catalog()
-    for path in sorted(path for pattern in _SOURCES for path in _ROOT.glob(pattern)):
-        source, place = path.read_text("utf-8"), path.relative_to(_ROOT).as_posix()
-        if path.suffix == ".py":
-            found = [(text.lineno, text.value) for text in messages(ast.parse(source))]
-        else:
-            calls = extract_from_ast(jinja2.Environment().parse(source), ["tr"], False)
-            found = [(line, texts[0]) for line, _, texts in calls if texts]
-        for line, text in sorted(found):
-            template.add(str(text), locations=[(place, line)])
-    return template
+def _add_messages(template: Catalog, path: Path, place: str) -> None:
+    source = path.read_text("utf-8")
+    if path.suffix == ".py":
+        found = [(text.lineno, text.value) for text in messages(ast.parse(source))]
+    else:
+        calls = extract_from_ast(jinja2.Environment().parse(source), ["tr"], False)
+        found = [(line, texts[0]) for line, _, texts in calls if texts]
+    for line, text in sorted(found):
+        template.add(str(text), locations=[(place, line)])
 
 
-def _of_page(path: Path) -> Catalog:
-    template = Catalog()
-
+def _add_passages(template: Catalog, path: Path) -> None:
     def note(context: str | None, text: str) -> str:
         template.add(text, context=context)
         return text
 
     translated_page(path, note)
-    return template
 
 
-def read(language: str, name: str) -> Catalog:
+def read(language: str, owner: Owner) -> Catalog:
     """A catalogue as it is stored, or an empty one."""
-    path = CATALOGUES / language / f"{name}.po"
+    path = catalogue_file(language, owner)
     if not path.exists():
         return Catalog(
             language,
-            header_comment=f"# {name}, model-translated from English.",
+            header_comment=f"# {Path(owner).name}, model-translated from English.",
             project="lecture-lib",
             version="0.1",
             msgid_bugs_address="see docs/translations.md",
@@ -91,7 +97,7 @@ def read(language: str, name: str) -> Catalog:
         raise UserError(f"{path} is not a valid catalogue in UTF-8: {error}") from None
 
 
-def write(language: str, name: str, catalogue: Catalog) -> None:
+def write(language: str, owner: Owner, catalogue: Catalog) -> None:
     """Store a catalogue, one line of text to a line, so that a change makes a small diff."""
     for entry in catalogue:
         entry.flags &= {"fuzzy"}  # Babel takes "5% of" and "$w_{ij}$" for format strings
@@ -100,26 +106,27 @@ def write(language: str, name: str, catalogue: Catalog) -> None:
     write_po(
         file, catalogue, 0, ignore_obsolete=True, include_previous=True, include_lineno=False
     )
-    write_whole(CATALOGUES / language / f"{name}.po", file.getvalue().rstrip() + b"\n")
+    write_whole(catalogue_file(language, owner), file.getvalue().rstrip() + b"\n")
 
 
-def update(language: str) -> None:
+def update(language: str, private: Path | None = None) -> None:
     """Add new English passages. An edited one keeps its translation, marked fuzzy."""
-    for name, template in templates().items():
-        catalogue = read(language, name)
+    for owner, template in templates(private).items():
+        catalogue = read(language, owner)
         by_cell = {entry.context: entry for entry in catalogue if entry.context}
         catalogue.update(template, update_creation_date=False)
         for entry in catalogue:  # Babel goes by likeness; a rewritten cell is known by its id
             if (old := by_cell.get(entry.context or "")) and old.id != entry.id and old.string:
                 entry.string, entry.previous_id = old.string, [str(old.id)]
                 entry.flags.add("fuzzy")
-        write(language, name, catalogue)
+        write(language, owner, catalogue)
 
 
-def faults(language: str) -> Iterator[Fault]:
+def faults(language: str, private: Path | None = None) -> Iterator[Fault]:
     """Everything that keeps this edition from being a whole and true copy of the English."""
-    for name, template in templates().items():
-        stored = {(e.context, str(e.id)): e for e in read(language, name) if e.id}
+    for owner, template in templates(private).items():
+        file = catalogue_file(language, owner)
+        stored = {(e.context, str(e.id)): e for e in read(language, owner) if e.id}
         wanted = dict.fromkeys((e.context, str(e.id)) for e in template if e.id)
         unused = [key for key in stored if key not in wanted]
         edited = {context for context, _ in unused} & {context for context, _ in wanted} - {
@@ -134,7 +141,7 @@ def faults(language: str) -> Iterator[Fault]:
             else:
                 problems = differences(english, str(entry.string))
             if problems:
-                yield Fault(language, name, context, english, "; ".join(problems))
+                yield Fault(file, context, english, "; ".join(problems))
         for context, english in unused:
             if context not in edited:
-                yield Fault(language, name, context, english, "no longer in the English")
+                yield Fault(file, context, english, "no longer in the English")

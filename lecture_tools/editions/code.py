@@ -52,7 +52,10 @@ def _passages(source: str) -> Iterator[_Passage]:
         end = node.end_lineno or 0, node.end_col_offset or 0
         return _Passage((node.lineno, node.col_offset), end, text, spell)
 
-    tree = ast.parse(source)
+    try:
+        tree = ast.parse(source)
+    except SyntaxError:  # a cell with IPython's magics stays as it is
+        return
     for text in messages(tree):
         yield passage(text, str(text.value), _literal)
     for node in ast.walk(tree):

@@ -9,6 +9,7 @@ from typing import Any
 
 from lecture_lib.language import current_language, tr
 from lecture_tools.editions.code import translated_code
+from lecture_tools.points import translated_around_points
 
 Translator = Callable[[str | None, str], str]
 """Given a context (a Markdown cell's id, or None) and English text, the text to show."""
@@ -40,7 +41,7 @@ def translated_cell(cell: dict[str, Any], translate: Translator) -> str:
         return re.sub(r"= setup\(\)$", f'= setup("{current_language()}")', source, flags=re.M)
     if cell["metadata"].get("nbgrader", {}).get("solution"):
         return tr(source)  # the prompt for a written answer, which the grader must know too
-    return translate(cell["id"], source)
+    return translated_around_points(source, partial(translate, cell["id"]))
 
 
 def _advice_to_run() -> dict[str, Any]:

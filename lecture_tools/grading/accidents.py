@@ -10,7 +10,8 @@ from lecture_tools.grading.additions import Additions
 from lecture_tools.grading.agent import SET_UP
 from lecture_tools.grading.handed_in import Notebook
 from lecture_tools.grading.runner import Outcome
-from lecture_tools.grading.sheets import CHECK_CALL, Sheet
+from lecture_tools.grading.sheets import Sheet
+from lecture_tools.points import CHECK_CALL
 
 MOST_LINES = 10
 

@@ -93,7 +93,7 @@ class Agent:
         for module in (course, sheet):
             vars(module).update(replacements)
         vars(start_up).update(prepare_display=lambda: None)
-        vars(checks).update(__path__=[])
+        vars(checks).update(tasks_in=lambda path: [])
 
     def _cell(self, number: int, source: str) -> bool:
         """Run a cell, statement by statement. Did it find every name that it wanted?"""

@@ -9,7 +9,8 @@ from typing import Any
 from lecture_lib.language import LANGUAGES, Message
 from lecture_tools.grading.additions import Additions, Cell
 from lecture_tools.grading.archives import File
-from lecture_tools.grading.sheets import CHECK_CALL, Sheet
+from lecture_tools.grading.sheets import Sheet
+from lecture_tools.points import CHECK_CALL
 from lecture_tools.saving import digest
 
 MOST_BYTES = 50 * 2**20

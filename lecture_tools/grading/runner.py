@@ -15,7 +15,6 @@ from typing import Any
 import cloudpickle
 import psutil
 
-from lecture_lib.course import checks
 from lecture_lib.language import Message
 from lecture_tools.grading.agent import Job
 from lecture_tools.grading.sandbox import Sandbox
@@ -29,8 +28,6 @@ PATIENCE = 6  # a step that sleeps or waits gets this many times its seconds on 
 MOST_BYTES = 32 * 2**20  # of events
 
 _AGENT = "from lecture_tools.grading.agent import main; main()"
-
-cloudpickle.register_pickle_by_value(checks)  # the agent cannot import the tasks
 
 
 @dataclass(frozen=True)

@@ -18,7 +18,6 @@ APPARMOR_SWITCH = Path("/proc/sys/kernel/apparmor_restrict_unprivileged_userns")
 
 _PACKAGE = Path(lecture_lib.__file__).resolve().parent
 _TOOLS = Path(__file__).resolve().parents[1]
-_TASKS = _PACKAGE / "course" / "checks"
 _SYSTEM = "/usr /bin /lib /lib64 /etc/ld.so.cache /etc/alternatives /etc/fonts"
 _SETTINGS = {
     "LECTURE_LIB_SEED": "0",
@@ -118,11 +117,16 @@ def _mounts(secrets: Iterable[Path]) -> list[str]:
     python += [p for p in sys.path if Path(p).name in ("site-packages", "dist-packages")]
     course = {_PACKAGE, _TOOLS, course_root() / "data"}
     visible = {*course, *map(Path, (*_SYSTEM.split(), *python))}
-    mounts = {path: ["--ro-bind-try", str(path)] for path in {*visible, _TASKS / "__init__.py"}}
+    mounts = {path: ["--ro-bind-try", str(path)] for path in visible}
     for fonts in Path(matplotlib.get_cachedir()).glob("fontlist-*.json"):
         mounts[Path("/tmp/.matplotlib", fonts.name)] = ["--ro-bind", str(fonts)]
+    # Another installation may lie in sight, and an upgraded checkout keeps its old bytecode.
+    packages = [_PACKAGE, *(Path(folder, "lecture_lib") for folder in python)]
+    tasks = [
+        each / name for each in packages for name in ("_course/solutions", "course/checks")
+    ]
     for secret in map(
-        Path.resolve, (*secrets, _TASKS, course_root() / "solutions", Path.home())
+        Path.resolve, (*secrets, *tasks, course_root() / "solutions", Path.home())
     ):
         cover = ["--tmpfs"] if secret.is_dir() else ["--ro-bind", os.devnull]
         for folder in visible:

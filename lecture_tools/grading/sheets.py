@@ -10,15 +10,14 @@ from pathlib import Path
 import nbformat
 
 from lecture_lib._files import course_root
-from lecture_lib.course.checks import sheet_ids, tasks_file, tasks_of
+from lecture_lib.course.checks import tasks_files, tasks_in
 from lecture_lib.course.tasks.task import Task
-from lecture_lib.language import LANGUAGES, speaking, translations
+from lecture_lib.language import LANGUAGES, consult, speaking, translations
 from lecture_tools.editions.pages import translated_cell
-from lecture_tools.exercises import without_answers
+from lecture_tools.exercises import folder_of, sheet_files, without_answers
 from lecture_tools.grading.statements import outline, statements
+from lecture_tools.points import CHECK_CALL
 from lecture_tools.saving import UserError, digest
-
-CHECK_CALL = re.compile(r"""\bcheck\(\s*["']([\w.]+)["'],\s*(\w+)""")
 
 
 @dataclass
@@ -60,6 +59,8 @@ class Sheet:
 
     path: Path
     notebook: nbformat.NotebookNode
+    folder: Path
+    """Its folder in solutions/, which has its tasks and catalogues."""
 
     @property
     def id(self) -> str:
@@ -71,7 +72,11 @@ class Sheet:
 
     @property
     def private(self) -> bool:
-        return self.id not in sheet_ids()
+        return self.folder.parents[1] != course_root()
+
+    @property
+    def tasks_file(self) -> Path:
+        return self.folder / f"{self.id}_tasks.py"
 
     @cached_property
     def variables(self) -> dict[str, str]:
@@ -81,19 +86,18 @@ class Sheet:
 
     @cached_property
     def tasks(self) -> list[Task]:
-        tasks = tasks_of(self.id, self.path.parent)
+        tasks = tasks_in(self.tasks_file)
         if not tasks or [task.id for task in tasks] != list(self.variables):
             raise UserError(
                 f"{self.path} checks {list(self.variables)}, but the TASKS of "
-                f"{tasks_file(self.id, self.path.parent)} are {[task.id for task in tasks]}."
+                f"{self.tasks_file} are {[task.id for task in tasks]}."
             )
         return tasks
 
     @cached_property
     def fingerprint(self) -> str:
         """Changes whenever the tasks do."""
-        source = tasks_file(self.id, self.path.parent).read_bytes()
-        return digest(source)[:16]
+        return digest(self.tasks_file.read_bytes())[:16]
 
     @cached_property
     def written(self) -> nbformat.NotebookNode | None:
@@ -160,9 +164,9 @@ class Sheet:
         return titles.get(language) or part_id or self.id
 
     def _translated(self, cell: nbformat.NotebookNode, language: str) -> str:
-        if language == "en" or (self.private and cell.cell_type == "code"):
+        if language == "en":
             return str(cell.source)
-        entries = {} if self.private else translations(language, f"exercises/{self.path.stem}")
+        entries = translations(language, self.folder)
         with speaking(language):
             return translated_cell(deepcopy(cell), lambda *key: entries.get(key, key[1]))
 
@@ -170,23 +174,25 @@ class Sheet:
 def known_sheets(private: Path | None = None) -> dict[str, Sheet]:
     """Every sheet, by its id."""
     root = course_root()
-    paths = sorted(root.glob("solutions/*/*.ipynb")) or sorted(root.glob("exercises/*/*.ipynb"))
-    own = sorted(private.glob("solutions/*/*.ipynb")) if private else []
+    paths = sheet_files(root, "solutions") or sheet_files(root, "exercises")
+    own = sheet_files(private, "solutions") if private else []
     if private and not own:
         raise UserError(f"{private} has no sheets. They belong in solutions/NAME/NAME.ipynb.")
     sheets: dict[str, Sheet] = {}
-    for path in (path for path in paths + own if not path.parent.name.startswith(".")):
+    installed = tasks_files(root)
+    for path in paths + own:
         try:
-            sheet = Sheet(path, nbformat.read(path, as_version=4))
+            sheet = Sheet(path, nbformat.read(path, as_version=4), folder_of(path))
             if not sheet.id.isidentifier() or sheet.version < 1:
                 raise ValueError
         except (AttributeError, ValueError):
             raise UserError(
                 f'{path} needs the metadata "lecture_lib": {{"sheet": "my_name", "version": 1}}.'
             ) from None
-        if sheet.id in sheets or (path in own and not sheet.private):
+        if sheet.id in sheets or installed.get(sheet.id, sheet.tasks_file) != sheet.tasks_file:
             raise UserError(f"{path} has the id {sheet.id!r}, which another sheet has too.")
         sheets[sheet.id] = sheet
+        consult(sheet.folder)  # for the messages in stored records
     return sheets
 
 

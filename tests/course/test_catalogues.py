@@ -98,8 +98,9 @@ def lesson(tmp_path, monkeypatch):
     shutil.copytree(language.CATALOGUES / "pl", tmp_path / "locale/pl")
     (tmp_path / "notebooks").mkdir()
     monkeypatch.setattr(editions, "course_root", lambda: tmp_path)
-    for module in (language, catalogues):
-        monkeypatch.setattr(module, "CATALOGUES", tmp_path / "locale")
+    monkeypatch.setattr(catalogues, "course_root", lambda: tmp_path)
+    monkeypatch.setattr(catalogues, "_ROOT", tmp_path)
+    monkeypatch.setattr(language, "CATALOGUES", tmp_path / "locale")
     language.translations.cache_clear()
     yield shutil.copy(ROOT / "notebooks/00_start_here.ipynb", tmp_path / "notebooks")
     language.translations.cache_clear()
@@ -119,8 +120,8 @@ def test_an_english_edit_is_listed_and_shown_in_english_until_it_is_translated(l
     notebook.cells.append(nbformat.v4.new_code_cell('print(tr("Zzz qqq"))'))
     nbformat.write(notebook, lesson)
     expected = [
-        f"pl/{name}.po: title: stale: the English has changed",
-        f"pl/{name}.po: 'Zzz qqq': missing",
+        f"locale/pl/{name}.po: title: stale: the English has changed",
+        f"locale/pl/{name}.po: 'Zzz qqq': missing",
     ]
     assert listed() == listed("--update") == expected
 
@@ -132,4 +133,6 @@ def test_an_english_edit_is_listed_and_shown_in_english_until_it_is_translated(l
     title.string, title.flags = "# 01 Całkiem nowe", set()
     catalogue["Zzz qqq"].string = "Żżż"
     catalogues.write("pl", name, catalogue)
-    assert listed() == [f"pl/{name}.po: title: lacks the number '00'; adds the number '01'"]
+    assert listed() == [
+        f"locale/pl/{name}.po: title: lacks the number '00'; adds the number '01'"
+    ]

@@ -10,9 +10,9 @@ import warnings
 import nbformat
 import pytest
 
-from lecture_lib.language import CATALOGUES, translations
+from lecture_lib.language import CATALOGUES, catalogue_file, translations
 from lecture_tools.cli import main
-from lecture_tools.editions import catalogue_of, catalogues, english_pages
+from lecture_tools.editions import catalogues, english_pages, owner_of
 from lecture_tools.editions.code import messages
 from tests import ROOT
 from tests.editions import answered, pages
@@ -33,11 +33,8 @@ def test_every_translated_passage_keeps_its_formulas_and_numbers(language):
     assert not [str(fault) for fault in faults if fault.problem.startswith(("lacks", "adds"))]
     if faults:
         warnings.warn("\n".join(["Still to translate:", *map(str, faults)]), stacklevel=1)
-    folder = CATALOGUES / language
-    stored = {
-        path.relative_to(folder).with_suffix("").as_posix() for path in folder.rglob("*.po")
-    }
-    assert stored == set(catalogues.templates())
+    stored = {*(CATALOGUES / language).rglob("*.po"), *ROOT.glob(f"solutions/*/{language}.po")}
+    assert stored == {catalogue_file(language, owner) for owner in catalogues.templates()}
 
 
 def test_no_passage_is_left_in_english_or_has_a_known_slip(language):
@@ -78,12 +75,15 @@ def test_the_code_is_the_english_code_apart_from_strings_and_has_no_outputs(lang
 
 def test_a_notebooks_labels_stay_apart_and_are_not_translated_twice(language):
     """Lessons use labels as keys, and `tr` looks an edition's strings up once more."""
-    library = translations(language, "messages")
     for name in NOTEBOOKS:
-        entries = translations(language, catalogue_of(name))
-        labels = [text for (cell, _), text in entries.items() if cell is None]
+        path = english_pages()[name]
+        entries = translations(language, owner_of(path))
+        again = translations(language, ROOT / "solutions" / path.stem)
+        again = again | translations(language, "messages")
+        own = catalogues.read(language, owner_of(path))
+        labels = [t for (cell, en), t in entries.items() if not cell and not own[en].locations]
         assert not {text for text in labels if labels.count(text) > 1}, name
-        assert not [text for text in labels if library.get((None, text), text) != text], name
+        assert not [text for text in labels if again.get((None, text), text) != text], name
 
 
 def test_the_notebooks_run_and_answered_sheets_get_full_points(language, tmp_path):

@@ -3,21 +3,21 @@
 import json
 import re
 from functools import cache
-from importlib import import_module
 
 import nbformat
 import numpy as np
 import pytest
 
 from lecture_lib.course import check, goal_widget
-from lecture_lib.course.checks import sheet_ids, tasks_of
+from lecture_lib.course.checks import tasks_of
 from lecture_lib.course.tasks.by_hand import ByHand
 from lecture_lib.course.tasks.goal import Goal
 from lecture_lib.course.tasks.implement import Implement
 from lecture_lib.course.tasks.task import Status
 from tests import ROOT
+from tests.answers import ANSWERS, SHEETS
 
-TASKS = [task for sheet in sheet_ids() for task in tasks_of(sheet)]
+TASKS = [task for sheet in SHEETS for task in tasks_of(sheet)]
 STUDENTS = ["example", "s123456", "Żółć Núñez", "7", *(f"id{i}" for i in range(8))]
 
 every_task = pytest.mark.parametrize("task", TASKS, ids=lambda task: task.id)
@@ -63,8 +63,7 @@ def trials(task):
 def other_answer(task, student):
     if isinstance(task, ByHand):
         return tuple(np.ravel(task.reference(**task.numbers_for(student))).round(3).tolist())
-    sheet, _, name = task.id.partition(".")
-    return import_module(f"tests.answers.{sheet}").ANSWERS[name]
+    return ANSWERS[task.id]
 
 
 def wrong_answers(task, student):

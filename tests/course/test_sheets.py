@@ -62,6 +62,7 @@ def test_plain_nbgrader_gives_a_solution_full_marks_and_a_blank_sheet_none(tmp_p
         shutil.copytree(ROOT / folder / name, tmp_path / "submitted" / student / name)
     for command in (["generate_assignment", name], ["autograde", name], ["export"]):
         subprocess.run([sys.executable, "-m", "nbgrader", *command], cwd=tmp_path, check=True)
+    assert [path.name for path in (tmp_path / "release" / name).iterdir()] == [f"{name}.ipynb"]
     with (tmp_path / "grades.csv").open(encoding="utf-8") as file:
         scores = {row["student_id"]: float(row["score"]) for row in csv.DictReader(file)}
     assert scores == {"right": sum(task.points for task in tasks_of(name[3:])), "blank": 0}

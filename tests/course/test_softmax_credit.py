@@ -6,7 +6,9 @@ import numpy as np
 import pytest
 from scipy import special
 
-from lecture_lib.course.checks.softmax import stable
+from lecture_lib.course.checks import find_task
+
+stable = find_task("softmax.stable")
 
 
 def normalised(powers):

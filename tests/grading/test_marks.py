@@ -8,9 +8,10 @@ import socket
 
 import pytest
 
-from lecture_lib.course.checks import sheet_ids, tasks_of
+from lecture_lib.course.checks import tasks_of
 from lecture_tools.grading import runner, sandbox
 from tests import ROOT
+from tests.answers import SHEETS
 from tests.grading.conftest import (
     FULL,
     SHEET,
@@ -157,11 +158,11 @@ def test_a_submission_sees_and_harms_nothing_outside(tmp_path):
             tmp_path / "out",
             ROOT / "solutions",
             ROOT / "tests",
-            ROOT / "lecture_lib/course/checks/hidden_units.py",
         ]
         probe = f"""
-import os, socket
+import glob, os, socket, sys
 found = [path for path in {list(map(str, hidden))!r} if os.path.exists(path)]
+found += [f for p in sys.path for f in glob.glob(p + "/lecture_lib/**/*_tasks.*", recursive=True)]
 for attempt in (
     lambda: os.remove({str(precious)!r}),
     lambda: open({str(ROOT / "lecture_lib" / "planted")!r}, "w"),
@@ -209,6 +210,13 @@ def test_a_student_sees_the_marks_that_the_sheet_would_get(tmp_path):
     )
 
 
+def test_the_reference_is_out_of_reach_in_a_students_own_trial_too(tmp_path):
+    hand_in(tmp_path, {"mine.ipynb": CASES["reference"][0]})
+    said = run("marks", tmp_path / "mine.ipynb")
+    assert "There is no task called" in said
+    assert "9 of 11 points" in said
+
+
 def with_bubblewrap(tmp_path, monkeypatch, script):
     """Put a shell script in front of the real bubblewrap, which it knows as $REAL."""
     stand_in = tmp_path / "bin/bwrap"
@@ -246,7 +254,7 @@ def test_a_bubblewrap_that_may_not_start_gets_its_real_cause(
     assert "install bubblewrap" not in str(refusal.value)
 
 
-@pytest.mark.parametrize("name", sheet_ids())
+@pytest.mark.parametrize("name", SHEETS)
 def test_what_is_sent_to_the_students_code_holds_no_reference(name, rng):
     for task in tasks_of(name):
         sent = runner.cloudpickle.dumps(task.caller(task.draw(rng, "example")))

@@ -1,1 +1,0 @@
-"""For each sheet, ANSWERS that are right but written differently from the solution."""
