@@ -67,6 +67,11 @@ def two_classes(X: ArrayLike, d: ArrayLike) -> tuple[Array, Array, Array]:
     return X, d > 0, np.array([min(0, d.min()), 1.0])
 
 
+def with_ones(X: Array) -> Array:
+    """X with a last column of ones, which turns the bias into one more weight."""
+    return np.column_stack([X, np.ones(len(X))])
+
+
 def same_samples(**counts: int) -> None:
     """Refuse arrays, given as name=number of rows, that differ in length."""
     if len(set(counts.values())) > 1:

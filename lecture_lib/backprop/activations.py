@@ -1,33 +1,33 @@
-"""Activation functions y = f(a), each beside its derivative.
-
-Call one on an array, as in `logistic(a)`. Networks use `forward` and `backward`, which write
-into arrays made beforehand.
-"""
+"""Activation functions y = f(a), each beside its derivative. Call one, as in `logistic(a)`."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from lecture_lib._arrays import Array, one_of
-from lecture_lib.backprop._buffers import HALF, ONE, ZERO
+from lecture_lib.backprop import _quick
 
 
+@dataclass(frozen=True, repr=False)
 class Activation(ABC):
     """What a layer of units does to its net inputs."""
 
     @abstractmethod
-    def forward(self, a: Array, y: Array) -> None:
-        """Fill y with f(a). The two may be the same array."""
+    def __call__(self, a: ArrayLike) -> Array:
+        """The activities y = f(a)."""
 
     @abstractmethod
-    def backward(self, y: Array, dy: Array, delta: Array) -> None:
-        """Fill delta with ∂E/∂a, given the activities y and dy = ∂E/∂y."""
+    def slope(self, y: Array) -> Any:
+        """f′(a), from y = f(a). The chain rule is ∂E/∂a = ∂E/∂y * f.slope(y)."""
 
-    def __call__(self, a: ArrayLike) -> Array:
-        y = np.array(a, dtype=float)
-        self.forward(y, y)
-        return y[()]
+    def with_slope(self, a: Array) -> tuple[Array, Any]:
+        """f(a) and f′(a)."""
+        y = self(a)
+        return y, self.slope(y)
 
     def __repr__(self) -> str:
         return type(self).__name__.lower()
@@ -36,13 +36,14 @@ class Activation(ABC):
 class Linear(Activation):
     """y = a, with slope 1."""
 
-    def forward(self, a: Array, y: Array) -> None:
-        if y is not a:
-            y[...] = a
+    def __call__(self, a: ArrayLike) -> Array:
+        return np.multiply(a, 1.0)
 
-    def backward(self, y: Array, dy: Array, delta: Array) -> None:
-        if delta is not dy:
-            delta[...] = dy
+    def slope(self, y: Array) -> float:
+        return 1.0
+
+    def with_slope(self, a: Array) -> tuple[Array, float]:
+        return a, 1.0
 
 
 class Logistic(Activation):
@@ -51,39 +52,32 @@ class Logistic(Activation):
     Computed as ½ + ½ tanh(a/2), which is the same function and cannot overflow.
     """
 
-    def forward(self, a: Array, y: Array) -> None:
-        np.multiply(a, HALF, out=y)
-        np.tanh(y, out=y)
-        y *= HALF
-        y += HALF
+    def __call__(self, a: ArrayLike) -> Array:
+        return 0.5 + 0.5 * _quick.tanh(np.multiply(a, 0.5))
 
-    def backward(self, y: Array, dy: Array, delta: Array) -> None:
-        np.subtract(ONE, y, out=delta)
-        delta *= y
-        delta *= dy
+    def slope(self, y: Array) -> Array:
+        return y * (1 - y)
 
 
 class Tanh(Activation):
     """y = tanh(a), with slope 1 − y²."""
 
-    def forward(self, a: Array, y: Array) -> None:
-        np.tanh(a, out=y)
+    def __call__(self, a: ArrayLike) -> Array:
+        return _quick.tanh(a)
 
-    def backward(self, y: Array, dy: Array, delta: Array) -> None:
-        np.square(y, out=delta)
-        np.subtract(ONE, delta, out=delta)
-        delta *= dy
+    def slope(self, y: Array) -> Array:
+        slope = y * y
+        return np.subtract(1.0, slope, out=slope)
 
 
 class ReLU(Activation):
     """y = max(a, 0), with slope 1 where the unit is on and 0 where it is off."""
 
-    def forward(self, a: Array, y: Array) -> None:
-        np.maximum(a, ZERO, out=y)
+    def __call__(self, a: ArrayLike) -> Array:
+        return np.maximum(a, 0.0)
 
-    def backward(self, y: Array, dy: Array, delta: Array) -> None:
-        np.greater(y, ZERO, out=delta)
-        delta *= dy
+    def slope(self, y: Array) -> Array:
+        return (y > 0).astype(y.dtype)
 
 
 class Softmax(Activation):
@@ -92,14 +86,25 @@ class Softmax(Activation):
     Subtracting the largest a changes nothing, and keeps exp from overflowing.
     """
 
-    def forward(self, a: Array, y: Array) -> None:
-        np.subtract(a, a.max(axis=-1, keepdims=True), out=y)
-        np.exp(y, out=y)
-        y /= y.sum(axis=-1, keepdims=True)
+    def __call__(self, a: ArrayLike) -> Array:
+        powers = np.exp(a - np.max(a, axis=-1, keepdims=True))
+        return powers / powers.sum(axis=-1, keepdims=True)
 
-    def backward(self, y: Array, dy: Array, delta: Array) -> None:
-        np.multiply(y, dy, out=delta)
-        delta -= y * delta.sum(axis=-1, keepdims=True)
+    def slope(self, y: Array) -> "Coupled":
+        return Coupled(lambda dy: y * (dy - np.vecdot(dy, y)[..., None]))
+
+
+@dataclass(frozen=True)
+class Coupled:
+    """The slope of units that move one another. Multiplying ∂E/∂y by it applies `chain_rule`."""
+
+    chain_rule: Callable[[Array], Array]
+
+    def __array_ufunc__(self, ufunc: Any, method: str, dy: Array, *_: Any, **__: Any) -> Any:
+        return self.chain_rule(dy) if ufunc is np.multiply else NotImplemented
+
+    def __truediv__(self, N: float) -> "Coupled":
+        return Coupled(lambda dy: self.chain_rule(dy) / N)
 
 
 linear, logistic, tanh, relu, softmax = Linear(), Logistic(), Tanh(), ReLU(), Softmax()

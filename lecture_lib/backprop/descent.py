@@ -8,12 +8,13 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from lecture_lib._arrays import Array, generator, positive, whole
+from lecture_lib.backprop.evaluator import Batch
 from lecture_lib.backprop.fit import Fit
-from lecture_lib.backprop.monitor import Monitor, monitored
-from lecture_lib.backprop.objective import Augment, Objective
+from lecture_lib.backprop.monitor import Monitor, Run
+from lecture_lib.backprop.objective import Objective
 
-Step = Callable[[Array, Array], None]
-"""Changes the weights in place, given their gradient, which it may overwrite."""
+Augment = Callable[[Array, np.random.Generator], Array]
+"""Returns altered inputs."""
 
 Schedule = Callable[[float], float]
 """The factor on the rate, given the share of training that is done."""
@@ -32,7 +33,10 @@ def gradient_descent(
     rng: np.random.Generator | None = None,
     monitor: Monitor | None = None,
 ) -> Fit:
-    """Train by the delta rule with momentum:  v ← μ v − η ∂E/∂w,  w ← w + v.
+    """Train by the delta rule with momentum:  v ← μ v − η g,  w ← w + v.
+
+    The gradient g = ∂E/∂w comes from backpropagation: see `backprop.forward` and
+    `backprop.backward`, which are equations (1) to (3) of lesson 02.
 
     An epoch shows the network every sample once: in one step by default, or in steps of
     `batch_size` samples (1 is stochastic descent), shuffled by `rng` unless `shuffle` is
@@ -46,19 +50,47 @@ def gradient_descent(
     mu = objective.network.per_member(momentum, "momentum")
     if mu.min() < 0 or mu.max() >= 1:
         raise ValueError(f"momentum must be at least 0 and below 1, not {mu.ravel()}.")
-    velocity = np.zeros_like(objective.network.weights)
 
-    def step(w: Array, gradient: Array) -> None:
-        nonlocal velocity
-        eta = next(rates)
-        gradient *= eta
-        velocity *= mu
-        velocity -= gradient
-        w += velocity
-        if objective.kink is not None:
-            velocity -= shrink(w, eta * objective.kink)
+    with Run(objective, epochs, monitor) as run:
+        w, v = run.w, np.zeros_like(run.w)
+        # Each turn runs `forward` and `backward` on the next batch, at the present w.
+        for g in gradients(run, batch_size, shuffle, augment, rng):
+            eta = next(rates)
+            v *= mu
+            v -= eta * g
+            w += v
+            if objective.kink is not None:  # an `Absolute` penalty
+                v -= shrink(w, eta * objective.kink)
+        return run.result()
 
-    return descend(objective, step, epochs, batch_size, shuffle, augment, rng, monitor)
+
+def gradients(
+    run: Run,
+    batch_size: int | None = None,
+    shuffle: bool = True,
+    augment: Augment | None = None,
+    rng: np.random.Generator | None = None,
+) -> Iterator[Array]:
+    """The gradient at `run.w` for each batch in turn, epoch after epoch, until the run stops."""
+    X, D, N = run.objective.X, run.objective.D, run.objective.n_samples
+    size, backpropagate = _size(run.objective, batch_size), run.evaluator.error_and_gradient
+    if size == N and augment is None:
+        error, g = backpropagate()
+        while run.report(run.w, error):
+            yield g
+            error, g = backpropagate()
+        return
+
+    shuffler = generator(rng, "Shuffling the samples") if shuffle and size < N else None
+    noise = generator(rng, "augment") if augment else None
+    alter = (lambda X: augment(X, noise)) if augment and noise else None
+    error = run.evaluator.error()
+    while run.report(run.w, error):
+        error = 0
+        for batch in _batches(X, D, size, shuffler.permutation(N) if shuffler else None, alter):
+            batch_error, g = backpropagate(batch)
+            error += batch_error * (batch[1].shape[-2] / N)
+            yield g
 
 
 def one_cycle(done: float) -> float:
@@ -101,38 +133,16 @@ def shrink(w: Array, amount: Array) -> Array:
     return pull
 
 
-def descend(
-    objective: Objective,
-    step: Step,
-    epochs: int,
-    batch_size: int | None = None,
-    shuffle: bool = True,
-    augment: Augment | None = None,
-    rng: np.random.Generator | None = None,
-    monitor: Monitor | None = None,
-) -> Fit:
-    """The loop shared by the trainers that need only a gradient; `step` is their rule."""
-    w, N = objective.network.weights.copy(), objective.n_samples
-    size = _size(objective, batch_size)
-    with monitored(objective, epochs, monitor) as run:
-        if size == N and augment is None:
-            error, gradient = objective.evaluate(w)
-            while run.report(w, error):
-                step(w, gradient)
-                error, gradient = objective.evaluate(w)
-            return run.result()
-
-        shuffler = generator(rng, "Shuffling the samples") if shuffle and size < N else None
-        noise = generator(rng, "augment") if augment else None
-        alter = (lambda X: augment(X, noise)) if augment and noise else None
-        objective = objective.reading(w)
-        # Like the later points, the first need not be exact, unless a rule may stop at it.
-        error = objective.measure(w) if monitor and monitor.rules else objective.estimate(w)
-        while run.report(w, error):
-            order = shuffler.permutation(N) if shuffler else None
-            error = 0
-            for batch in objective.batches(size, order, alter):
-                batch_error, gradient = objective.evaluate(w, batch)
-                step(w, gradient)
-                error += batch_error * (batch[1].shape[-2] / N)
-        return run.result()
+def _batches(
+    X: Array, D: Array, size: int, order: Array | None, alter: Callable[[Array], Array] | None
+) -> Iterator[Batch]:
+    """The samples in the given order, or as they stand, `size` at a time."""
+    gathered = size * max(1, 512 // size)  # to shuffle and alter many small batches at once
+    for first in range(0, D.shape[-2], gathered):
+        part = slice(first, first + gathered)
+        x, d = (A[..., part, :] if order is None else A.take(order[part], -2) for A in (X, D))
+        if alter:
+            x = x.copy() if order is None else x  # a slice is the data itself
+            x[...] = alter(x)
+        for start in range(0, d.shape[-2], size):
+            yield x[..., start : start + size, :], d[..., start : start + size, :]

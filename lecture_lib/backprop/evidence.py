@@ -16,7 +16,7 @@ def curvatures(objective: Objective) -> Array:
     """The eigenvalues λ of JᵀJ/N at the network's weights, smallest first."""
     w, P = objective.network.weights, objective.network.n_weights
     fits_in_memory(2 * w.nbytes * P, f"JᵀJ for {P:,} weights", "Use a smaller network.")
-    _, J = objective.linearise(w)
+    J = objective.jacobian()
     return np.maximum(np.linalg.eigvalsh(J.mT @ J / objective.n_samples), 0)
 
 

@@ -5,15 +5,19 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from lecture_lib._arrays import Array
+from lecture_lib.backprop.objective import Objective
 
 DIVERGED = "diverged"
 
 
 @dataclass(frozen=True, repr=False)
 class Fit:
-    """The result of training. For a stack, every field has a leading axis of members.
+    """The result of training. Call it like its network.
+
+    For a stack, every field has a leading axis of members.
 
     A member's curves are NaN after it has stopped. One that diverged has NaN weights and an
     infinite error, and `fit[s]` refuses to hand it out.
@@ -33,8 +37,20 @@ class Fit:
     """The passes over the training set made up to each point of the curves."""
     path: Array | None
     """The weights at each point of the curves, if the monitor kept them."""
-    validation_error: Any = None
+    validation_error: Any
     """The network's validation error, if `EarlyStopping` chose it."""
+    _source: tuple[Objective, int | None]
+
+    def __call__(self, X: ArrayLike) -> Array:
+        return self.network(X)
+
+    @property
+    def objective(self) -> Objective:
+        """The objective that was trained, starting from the trained network."""
+        start, member = self._source
+        return (start if member is None else start.member(member)).starting_from(
+            self.network.weights
+        )
 
     @property
     def history(self) -> Array:
@@ -58,6 +74,7 @@ class Fit:
             self.evaluations[s, :end],
             None if self.path is None else self.path[s, :end],
             None if self.validation_error is None else self.validation_error[s],
+            (self._source[0], s),
         ).unless_diverged()
 
     def best(self) -> "Fit":
@@ -72,8 +89,8 @@ class Fit:
         return self
 
     @staticmethod
-    def stacked(fits: Sequence["Fit"]) -> "Fit":
-        """Join the fits of single networks into the fit of a stack."""
+    def stacked(fits: Sequence["Fit"], objective: Objective) -> "Fit":
+        """Join the fits of single networks into the fit of this stack's objective."""
         first, length = fits[0], max(len(fit.history) for fit in fits)
 
         held_out = [fit.validation_error for fit in fits]
@@ -93,6 +110,7 @@ class Fit:
             padded([fit.evaluations for fit in fits]),
             None if first.path is None else padded([fit.path for fit in fits]),
             None if first.validation_error is None else np.array(held_out),
+            (objective, None),
         )
 
     def __repr__(self) -> str:

@@ -6,9 +6,7 @@ from typing import Any
 import numpy as np
 
 from lecture_lib._arrays import Array, one_of
-from lecture_lib.backprop._buffers import total
 from lecture_lib.backprop.activations import Activation, Logistic, Softmax
-from lecture_lib.backprop.model import Passes
 
 
 class Loss(ABC):
@@ -22,22 +20,20 @@ class Loss(ABC):
         """Refuse targets for which the loss has no meaning."""
 
     @abstractmethod
-    def __call__(self, top: Passes, D: Array, share: float) -> Any:
-        """Return E and fill `top.delta` with ∂E/∂a. Each sample counts for `share`, 1/N."""
+    def __call__(self, a: Array, D: Array, N: int) -> tuple[Any, Array]:
+        """E, and the output layer's δ = ∂E/∂a, from its net inputs a. The mean is over N."""
 
 
 class SquaredError(Loss):
-    """E = (1/2N) Σ (y − d)², so ∂E/∂y = (y − d)/N."""
+    """E = (1/2N) Σ (y − d)²."""
 
     def check(self, D: Array) -> None:
         """Any finite targets will do."""
 
-    def __call__(self, top: Passes, D: Array, share: float) -> Any:
-        e = np.subtract(top.y, D, out=top.dy)
-        error = total(e, e) * (share / 2)
-        e *= share
-        self.output.backward(top.y, top.dy, top.delta)
-        return error
+    def __call__(self, a: Array, D: Array, N: int) -> tuple[Any, Array]:
+        Y, slope = self.output.with_slope(a)
+        e = Y - D
+        return total(e, e) / (2 * N), e * (slope / N)  # (1)
 
 
 class CrossEntropy(Loss):
@@ -64,18 +60,21 @@ class CrossEntropy(Loss):
                 "several classes, use output='logistic'."
             )
 
-    def __call__(self, top: Passes, D: Array, share: float) -> Any:
+    def __call__(self, a: Array, D: Array, N: int) -> tuple[Any, Array]:
+        Y = self.output(a)
         if isinstance(self.output, Softmax):
             # The largest output is never tiny, so take the other logarithms relative to it.
-            log_y = top.a - top.a.max(axis=-1, keepdims=True)
-            log_y += np.log(top.y.max(axis=-1, keepdims=True))
-            error = -total(log_y, D)
+            log_Y = a - a.max(axis=-1, keepdims=True) + np.log(Y.max(axis=-1, keepdims=True))
+            E = -total(log_Y, D)
         else:
-            log_1_plus_exp = np.maximum(top.a, 0) + np.log1p(np.exp(-np.abs(top.a)))
-            error = (log_1_plus_exp - D * top.a).sum(axis=(-2, -1))
-        np.subtract(top.y, D, out=top.delta)
-        top.delta *= share
-        return error * share
+            log_1_plus_exp = np.maximum(a, 0) + np.log1p(np.exp(-np.abs(a)))
+            E = (log_1_plus_exp - D * a).sum(axis=(-2, -1))
+        return E / N, (Y - D) / N
+
+
+def total(A: Array, B: Array) -> Any:
+    """The sum of A * B over samples and units: a number, or one for each member of a stack."""
+    return np.vdot(A, B) if A.ndim == 2 else np.einsum("...nk,...nk->...", A, B)
 
 
 _BY_NAME: dict[str, type[Loss]] = {"squared": SquaredError, "cross_entropy": CrossEntropy}
@@ -84,6 +83,8 @@ _BY_NAME: dict[str, type[Loss]] = {"squared": SquaredError, "cross_entropy": Cro
 def make_loss(choice: str | Loss | None, output: Activation) -> Loss:
     """The loss with this name. None means cross-entropy for a softmax, else squared error."""
     if isinstance(choice, Loss):
+        if choice.output != output:
+            raise ValueError(f"This {type(choice).__name__} was made for another model.")
         return choice
     if choice is None:
         choice = "cross_entropy" if isinstance(output, Softmax) else "squared"

@@ -5,32 +5,24 @@ from copy import copy
 from typing import Protocol, Self
 
 import numpy as np
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, DTypeLike
 
 from lecture_lib._arrays import Array, finite, fits_in_memory
-from lecture_lib.backprop import _buffers
+from lecture_lib.backprop import _quick
 from lecture_lib.backprop.activations import Activation
 
 
 class Passes(Protocol):
-    """The forward and backward pass of a model, for a fixed number of samples.
+    """A model's two passes. A backward pass belongs to the last forward one."""
 
-    The arrays below belong to the output layer, and each pass overwrites them.
-    """
+    def forward(self, X: Array) -> Array:
+        """The net inputs a of the output units."""
 
-    a: Array  # net inputs
-    y: Array  # activities
-    dy: Array  # ∂E/∂y
-    delta: Array  # ∂E/∂a
+    def backward(self, delta: Array) -> Array:
+        """The flat gradient ∂E/∂w, from δ = ∂E/∂a."""
 
-    def forward(self, rows: Array) -> None:
-        """Fill `a` and `y` for rows made by `Model.encode`."""
-
-    def backward(self) -> None:
-        """Turn `delta` into the gradient."""
-
-    def per_sample(self, out: Array) -> None:
-        """After `backward`, fill out (..., samples, weights) with each sample's gradient."""
+    def per_sample(self, delta: Array, out: Array) -> None:
+        """The same, but fill out (..., samples, weights) with each sample's own part."""
 
 
 class Model(ABC):
@@ -44,6 +36,8 @@ class Model(ABC):
     n_inputs: int
     n_outputs: int
     output: Activation
+    gives_columns = False
+    """Does a single output come as (N, 1)? It does once the model is trained on such targets."""
 
     @property
     @abstractmethod
@@ -61,8 +55,8 @@ class Model(ABC):
         """For each weight, whether it is a bias."""
 
     @abstractmethod
-    def passes(self, w: Array, gradient: Array, samples: int) -> Passes:
-        """Passes that read the weights from `w` and write into `gradient`."""
+    def passes(self, w: Array) -> Passes:
+        """Passes that read the array w afresh each time."""
 
     @property
     def stack(self) -> tuple[int, ...]:
@@ -122,54 +116,51 @@ class Model(ABC):
             )
         return rows
 
-    def encode(self, X: ArrayLike) -> Array:
-        """The checked inputs, with a last column of ones for the biases."""
-        rows = self.rows(X, "X", self.n_inputs, "input")
-        encoded = np.empty((*rows.shape[:-1], self.n_inputs + 1), rows.dtype)
-        encoded[..., :-1] = rows
-        encoded[..., -1] = 1
-        return encoded
+    def shaped_like(self, D: ArrayLike) -> Self:
+        """The same model, with outputs in the shape of these targets: (N,) or (N, 1)."""
+        model = copy(self)
+        model.gives_columns = np.shape(D)[1:][-1:] == (1,)
+        return model
 
     def __call__(self, X: ArrayLike) -> Array:
-        """The outputs for inputs X: shape (N, K), or (N,) when there is one output."""
-        rows = self.encode(X)
-        Y = np.empty((*self.stack, rows.shape[-2], self.n_outputs), rows.dtype)
-        passes, unused = None, np.empty_like(self.weights)
-        for chunk in _buffers.chunks(rows.shape[-2], self.width, self.weights):
-            part = rows[..., chunk, :]
-            if passes is None or passes.y.shape[-2] != part.shape[-2]:
-                passes = self.passes(self.weights, unused, part.shape[-2])
-            passes.forward(part)
-            Y[..., chunk, :] = passes.y
-        return Y[..., 0] if self.n_outputs == 1 else Y
+        """The outputs for inputs X, in the shape of the training targets: (N, K) or (N,)."""
+        X = self.rows(X, "X", self.n_inputs, "input")
+        Y = np.empty((*self.stack, X.shape[-2], self.n_outputs), X.dtype)
+        for members, rows in _quick.blocks(self.weights, X.shape[-2], self.width):
+            if not rows.start:
+                passes = self.passes(self.weights[members])
+            a = passes.forward(block_of(X, members, rows))
+            block_of(Y, members, rows)[...] = self.output(a)
+        return Y if self.n_outputs > 1 or self.gives_columns else Y[..., 0]
 
     def jacobian(self, X: ArrayLike) -> Array:
-        """∂y/∂w for each sample: shape (N, K, P), or (N, P) when there is one output."""
-        rows = self.encode(X)
-        samples = rows.shape[-2]
-        J = self.empty_jacobian(samples)
-        passes = self.passes(self.weights, np.empty_like(self.weights), samples)
-        passes.forward(rows)
-        self.fill_jacobian(passes, J)
-        if self.n_outputs == 1:
-            return J
-        return J.reshape(*self.stack, samples, self.n_outputs, self.n_weights)
+        """∂y/∂w for each sample: the shape of the outputs, with the weights on one more axis."""
+        X = self.rows(X, "X", self.n_inputs, "input")
+        Y, J = self.linearised(self.passes(self.weights), X, X.dtype)
+        return J.reshape(*Y.shape, -1) if self.n_outputs > 1 or self.gives_columns else J
 
-    def empty_jacobian(self, samples: int) -> Array:
-        """Room for a Jacobian with one row for each output of each sample."""
+    def linearised(self, passes: Passes, X: Array, dtype: DTypeLike) -> tuple[Array, Array]:
+        """Y, and ∂Y/∂w with a row for each output of each sample: one backward pass an output."""
+        K, rows = self.n_outputs, X.shape[-2] * self.n_outputs
+        self.require_room_for_jacobian(X.shape[-2])
+        J = np.empty((*self.stack, self.n_weights, rows), dtype).mT  # JᵀJ wants whole columns
+        Y, slope = self.output.with_slope(passes.forward(X))
+        for k in range(K):
+            dy = np.zeros_like(Y)
+            dy[..., k] = 1
+            passes.per_sample(dy * slope, J[..., k::K, :])
+        return Y, J
+
+    def require_room_for_jacobian(self, samples: int) -> None:
+        """Refuse a Jacobian that would not fit in memory."""
         rows = samples * self.n_outputs
         fits_in_memory(
             rows * self.weights.nbytes,
             f"The Jacobian of {rows:,} outputs by {self.weights.size:,} weights",
             "Use fewer samples, or train with lbfgs or adam, which need only the gradient.",
         )
-        return _buffers.jacobian(self.stack, rows, self.n_weights, self.weights.dtype)
 
-    def fill_jacobian(self, passes: Passes, J: Array) -> None:
-        """After a forward pass, backpropagate from one output at a time into J."""
-        for k in range(self.n_outputs):
-            passes.dy[...] = 0
-            passes.dy[..., k] = 1
-            self.output.backward(passes.y, passes.dy, passes.delta)
-            passes.backward()
-            passes.per_sample(J[..., k :: self.n_outputs, :])
+
+def block_of(data: Array, members: slice, rows: slice) -> Array:
+    """Some rows of the data, for some members if each has its own."""
+    return data[members, rows] if data.ndim == 3 else data[rows]

@@ -1,16 +1,15 @@
 """The one place that every trainer reports to: history, stopping rules and progress."""
 
-from collections.abc import Callable, Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Callable, Mapping
 from functools import cached_property
 from time import monotonic
-from typing import Any, ClassVar, Protocol
+from typing import Any, ClassVar, Protocol, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from lecture_lib._arrays import Array, fits_in_memory, whole
-from lecture_lib.backprop._buffers import NUMPY_BUFFER
+from lecture_lib.backprop.evaluator import Evaluator
 from lecture_lib.backprop.fit import DIVERGED, Fit
 from lecture_lib.backprop.objective import Objective
 
@@ -20,10 +19,7 @@ Progress = Callable[[int, int], None]
 """Told (done, total) while a long run lasts, and (total, total) when it ends."""
 
 QUIET_SECONDS = 1.0  # a shorter run shows no progress
-BLOW_UP, SETBACK = (
-    1e6,
-    10,
-)  # the growth in error that means divergence: on the way, at the end
+BLOW_UP, SETBACK = 1e6, 10  # the growth in error that means divergence: on the way, at the end
 
 
 class Rule(Protocol):
@@ -57,30 +53,22 @@ class Monitor:
         self.progress = progress
 
 
-@contextmanager
-def monitored(objective: Objective, limit: int, monitor: Monitor | None) -> Iterator["Run"]:
-    """A run of at most `limit` iterations, in which overflow is reported as divergence."""
-    run = Run(objective, limit, monitor or Monitor())
-    try:
-        with np.errstate(over="ignore", invalid="ignore"):
-            np.setbufsize(NUMPY_BUFFER)  # errstate puts this back too
-            yield run
-    finally:
-        run.end_progress()
-
-
 class Run:
     """One training run. The trainer calls `report` until it says no, and then `result`.
 
+    It lasts for at most `limit` iterations. Within `with`, overflow is reported as divergence.
     When a member of a stack stops, its weights are put aside and the rest go on.
     """
 
-    def __init__(self, objective: Objective, limit: int, monitor: Monitor) -> None:
-        self.objective = objective
+    def __init__(self, objective: Objective, limit: int, monitor: Monitor | None) -> None:
+        monitor = monitor or Monitor()
+        self.objective, self.evaluator = objective, Evaluator(objective)
+        self.w = self.evaluator.w
+        """The weights that the evaluator reads. A trainer may change them in place."""
         self.limit = whole(limit, "The number of epochs or iterations", minimum=0)
         self.curves: dict[str, list[Any]] = {"training": []}
         self._stack = stack = objective.network.stack
-        self._w = objective.network.weights.copy()
+        self._kept = objective.network.weights.copy()
         self._costs: list[float] = []
         self._path: list[Array] | None = [] if monitor.keep_path else None
         self._running = np.ones(stack, dtype=bool)
@@ -95,6 +83,16 @@ class Run:
         self._progress = monitor.progress or Monitor.default_progress
         self._next_progress, self._progress_shown = monotonic() + QUIET_SECONDS, False
 
+    def __enter__(self) -> Self:
+        self._quiet = np.errstate(over="ignore", invalid="ignore")
+        self._quiet.__enter__()
+        return self
+
+    def __exit__(self, *raised: Any) -> None:
+        self._quiet.__exit__(*raised)
+        if self._progress and self._progress_shown:
+            self._progress(self.limit, self.limit)
+
     def watch(self, name: str, watched: Watched) -> None:
         """Record one more curve."""
         if name in self.curves:
@@ -103,7 +101,8 @@ class Run:
         if callable(watched):
             self._watchers[name] = lambda w: watched(self.objective.network.with_weights(w))
         else:
-            self._watchers[name] = self.objective.on(*watched).value
+            elsewhere = Evaluator(self.objective.on(*watched))
+            self._watchers[name] = lambda w: elsewhere.at(w).error()
 
     def keep_best(self, curve: str) -> None:
         """Return the weights at which this curve was lowest, unless one is named already."""
@@ -125,7 +124,7 @@ class Run:
             score = self.curves[self._judged_by][-1]
             better = self._running & (score < self._lowest)
             np.copyto(self._lowest, score, where=better)
-            np.copyto(self._w, w, where=better[..., None])
+            np.copyto(self._kept, w, where=better[..., None])
 
         sound = error <= BLOW_UP * history[0] < np.inf if not self._stack else False
         if not sound and not self.stop(self._blown_up(error, BLOW_UP), DIVERGED, w):
@@ -148,15 +147,15 @@ class Run:
             self._iterations[ending] = len(self._costs) - 1
             self._reason[ending] = reason
             if not self._judged_by:
-                np.copyto(self._w, w, where=ending[..., None])
+                np.copyto(self._kept, w, where=ending[..., None])
         return bool(self._running.any())
 
     def result(self) -> Fit:
         """The fit, or a DivergenceError if every member diverged."""
-        finite: Any = np.isfinite(self._w).all(axis=-1)
-        error = self.objective.value(np.where(finite[..., None], self._w, 0))
+        finite: Any = np.isfinite(self._kept).all(axis=-1)
+        error = self.evaluator.at(np.where(finite[..., None], self._kept, 0)).error()
         diverged = (self._reason == DIVERGED) | ~finite | self._blown_up(error, SETBACK)
-        self._w[diverged] = np.nan
+        self._kept[diverged] = np.nan
         ended = np.arange(len(self._costs)) > self._iterations[..., None]
 
         def recorded(values: Any) -> Array:
@@ -168,7 +167,7 @@ class Run:
         validated = self._judged_by == "validation"
         reason = np.where(diverged, DIVERGED, self._reason.astype(str))
         return Fit(
-            self.objective.network._holding(self._w),
+            self.objective.network._holding(self._kept),
             np.where(diverged, np.inf, error)[()],
             self._iterations if self._stack else int(self._iterations),
             reason if self._stack else str(reason),
@@ -176,11 +175,8 @@ class Run:
             np.where(ended, np.nan, np.cumsum(self._costs)),
             None if self._path is None else recorded(self._path),
             np.where(diverged, np.inf, self._lowest)[()] if validated else None,
+            (self.objective, None),
         ).unless_diverged()
-
-    def end_progress(self) -> None:
-        if self._progress and self._progress_shown:
-            self._progress(self.limit, self.limit)
 
     def _blown_up(self, error: Any, factor: float) -> Any:
         """Is the error far above both its start and that of a network that knows nothing?"""
@@ -192,5 +188,7 @@ class Run:
     @cached_property
     def _blank_error(self) -> Any:
         of = self.objective
-        error = Objective(of.network, of.X, of.D, loss=of.loss).value(np.zeros(self._w.shape))
+        error = Objective(of.network, of.X, of.D, loss=of.loss).value(
+            np.zeros(self._kept.shape)
+        )
         return np.where(error > 0, error, 1)  # targets that are all zero give no scale

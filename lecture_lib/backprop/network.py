@@ -1,7 +1,7 @@
 """A fully connected network of any depth."""
 
 from collections.abc import Sequence
-from itertools import pairwise
+from itertools import chain, pairwise
 from typing import Self
 
 import numpy as np
@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike, DTypeLike
 from lecture_lib._arrays import Array, finite, fits_in_memory, generator, positive, whole
 from lecture_lib.backprop.activations import Activation, activation
 from lecture_lib.backprop.model import Model
-from lecture_lib.backprop.passes import LayeredPasses, blocks
+from lecture_lib.backprop.passes import Layers, backward, forward
 
 
 class Network(Model):
@@ -39,7 +39,7 @@ class Network(Model):
             raise ValueError(f"dtype must be float64 or float32, not {np.dtype(dtype)}.")
         self.n_inputs, self.n_outputs = self.sizes[0], self.sizes[-1]
         self.hidden, self.output = activation(hidden), activation(output)
-        if self.n_outputs == 1 and self.output is activation("softmax"):
+        if self.n_outputs == 1 and self.output == activation("softmax"):
             raise ValueError("A softmax over one output is always 1. Use output='logistic'.")
         self._counts = [(inputs + 1) * units for inputs, units in pairwise(self.sizes)]
         fits_in_memory(8 * sum(self._counts), "The weights", "Use smaller layers.")
@@ -106,21 +106,20 @@ class Network(Model):
             sizes, np.concatenate(parts) if parts else None, hidden=hidden, output=output
         )
 
-    def split(self, w: Array) -> list[tuple[Array, Array]]:
+    def split(self, w: Array) -> Layers:
         """View a vector shaped like the weights, such as a gradient, as (W, b) pairs."""
         return [(block[..., :-1, :], block[..., -1, :]) for block in blocks(w, self.sizes)]
 
     @property
-    def layers(self) -> list[tuple[Array, Array]]:
+    def layers(self) -> Layers:
         """The weights W and biases b of each layer."""
         return self.split(self.weights)
 
     def activities(self, X: ArrayLike) -> list[Array]:
         """The (N, units) activities of each hidden layer and of the output layer."""
-        rows = self.encode(X)
-        passes = self.passes(self.weights, np.empty_like(self.weights), rows.shape[-2])
-        passes.forward(rows)
-        return [layer.y for layer in passes.layers]
+        X = self.rows(X, "X", self.n_inputs, "input")
+        activities, a = forward(self.layers, X, self.hidden)
+        return [*activities[1:], self.output(a)]
 
     @property
     def width(self) -> int:
@@ -137,12 +136,50 @@ class Network(Model):
             b[...] = True
         return flags
 
-    def passes(self, w: Array, gradient: Array, samples: int) -> LayeredPasses:
-        activations = [self.hidden] * (len(self.sizes) - 2) + [self.output]
-        return LayeredPasses(self.sizes, activations, w, gradient, samples)
+    def passes(self, w: Array) -> "DensePasses":
+        return DensePasses(self, w)
 
     def __repr__(self) -> str:
         hidden = f"{self.hidden} hidden units, " if len(self.sizes) > 2 else ""
         stack = f"Stack of {self.stack[0]}: " if self.stack else ""
         shape = "-".join(map(str, self.sizes))
         return f"<{stack}{shape} network, {hidden}{self.output} output>"
+
+
+class DensePasses:
+    """Joins `forward` and `backward` to the flat vector of weights."""
+
+    def __init__(self, network: Network, w: Array) -> None:
+        self.layers, self.f, self.split = network.split(w), network.hidden, network.split
+        self.stack = w.shape[:-1]
+
+    def forward(self, X: Array) -> Array:
+        self.activities, a = forward(self.layers, X, self.f)
+        return a
+
+    def backward(self, delta: Array) -> Array:
+        slopes, self.deltas = backward(self.layers, self.activities, delta, self.f)
+        if self.stack:
+            return np.concatenate(
+                [part.reshape(*self.stack, -1) for part in chain(*slopes)], -1
+            )
+        return np.concatenate(sum(slopes, ()), axis=None)
+
+    def per_sample(self, delta: Array, out: Array) -> None:
+        """Equation (2), without its sum over the samples."""
+        _, self.deltas = backward(self.layers, self.activities, delta, self.f)
+        for h, signal, (dW, db) in zip(
+            self.activities, self.deltas, self.split(out), strict=True
+        ):
+            db[...] = signal
+            np.multiply(np.asfortranarray(h, out.dtype)[..., None], db[..., None, :], out=dW)
+
+
+def blocks(w: Array, sizes: Sequence[int]) -> list[Array]:
+    """View a flat vector as one (inputs + 1, units) matrix per layer, biases last."""
+    views, start = [], 0
+    for inputs, units in pairwise(sizes):
+        stop = start + (inputs + 1) * units
+        views.append(w[..., start:stop].reshape(*w.shape[:-1], inputs + 1, units, copy=False))
+        start = stop
+    return views

@@ -1,83 +1,52 @@
-"""The forward and backward pass of a layered network."""
+"""The forward and the backward pass, with the equation numbers of lesson 02.
 
-from collections.abc import Sequence
-from itertools import pairwise
+Every trainer runs these two functions. `layers` is a list of pairs (W, b), and rows are samples.
+In a stack of networks, every array has one more axis in front; `.mT` transposes the last two.
 
-import numpy as np
+Source: Rumelhart, Hinton and Williams, Learning representations by back-propagating errors, 1986.
+"""
 
 from lecture_lib._arrays import Array
-from lecture_lib.backprop import _buffers
-from lecture_lib.backprop.activations import Activation, Linear
+from lecture_lib.backprop._quick import dot, sum_of_rows
+from lecture_lib.backprop.activations import Activation
+
+Layers = list[tuple[Array, Array]]
 
 
-def blocks(w: Array, sizes: Sequence[int]) -> list[Array]:
-    """View a flat vector as one (inputs + 1, units) matrix per layer, biases last."""
-    views, start = [], 0
-    for inputs, units in pairwise(sizes):
-        stop = start + (inputs + 1) * units
-        views.append(w[..., start:stop].reshape(*w.shape[:-1], inputs + 1, units, copy=False))
-        start = stop
-    return views
+def forward(layers: Layers, X: Array, f: Activation) -> tuple[list[Array], Array]:
+    """The activities h that enter each layer, and the net inputs a of the output units.
 
-
-class Layer:
-    """One layer's weights W and their gradient G, and its arrays for the samples in hand."""
-
-    x: Array  # the activities of the layer below, with a column of ones
-
-    def __init__(self, W: Array, G: Array, f: Activation, samples: int, hidden: bool) -> None:
-        shape = W.shape[:-2], samples, W.shape[-1], W.dtype
-        linear = isinstance(f, Linear)
-        self.W, self.G, self.f = W, G, f
-        self.y_and_ones = _buffers.with_ones(*shape)
-        self.y = self.y_and_ones[..., :-1]
-        self.a = self.y if hidden or linear else _buffers.layer(*shape)
-        self.dy = _buffers.layer(*shape)
-        self.delta = self.dy if linear else _buffers.layer(*shape)
-        self.W_transposed = W[..., :-1, :].mT  # no error flows back through a bias
-        self.matmul = _buffers.product(self.W_transposed)
-
-
-class LayeredPasses:
-    """Backpropagation (Rumelhart, Hinton and Williams, 1986), with samples as rows.
-
-    Forward:   a = x W,   y = f(a)
-    Backward:  ∂E/∂W = xᵀ δ,   ∂E/∂y_below = δ Wᵀ,   δ_below = ∂E/∂y_below · f′
+    The first h is X. Each later one is f(a) of the layer below. `dot` is the matrix product.
     """
+    activities: list[Array] = []
+    a = X
+    for W, b in layers:
+        h = f(a) if activities else X
+        a = dot(h, W)
+        a += b[..., None, :]
+        activities.append(h)
+    return activities, a
 
-    def __init__(
-        self,
-        sizes: Sequence[int],
-        activations: Sequence[Activation],
-        w: Array,
-        gradient: Array,
-        samples: int,
-    ) -> None:
-        parts = zip(blocks(w, sizes), blocks(gradient, sizes), activations, strict=True)
-        self.sizes = sizes
-        self.layers = [
-            Layer(W, G, f, samples, hidden=depth < len(activations))
-            for depth, (W, G, f) in enumerate(parts, start=1)
-        ]
-        self._downwards = list(pairwise(reversed(self.layers)))
-        top = self.layers[-1]
-        self.a, self.y, self.dy, self.delta = top.a, top.y, top.dy, top.delta
 
-    def forward(self, rows: Array) -> None:
-        for layer in self.layers:
-            layer.x = rows
-            np.matmul(rows, layer.W, out=layer.a)
-            layer.f.forward(layer.a, layer.y)
-            rows = layer.y_and_ones
+def backward(
+    layers: Layers, activities: list[Array], delta: Array, f: Activation
+) -> tuple[Layers, list[Array]]:
+    """The derivatives (∂E/∂W, ∂E/∂b) of each layer, and its error signals δ.
 
-    def backward(self) -> None:
-        for above, below in self._downwards:
-            above.matmul(above.delta, above.W_transposed, out=below.dy)
-            below.f.backward(below.y, below.dy, below.delta)
-        for layer in self.layers:
-            np.matmul(layer.x.mT, layer.delta, out=layer.G)
+    `activities` come from `forward`, and `delta` is the output layer's δ. For squared error:
 
-    def per_sample(self, out: Array) -> None:
-        for layer, block in zip(self.layers, blocks(out, self.sizes), strict=True):
-            x, delta = (each.astype(out.dtype, copy=False) for each in (layer.x, layer.delta))
-            np.multiply(x[..., :, None], delta[..., None, :], out=block)
+        δ_output = (Y − D) ⊙ f′(a) / N                      (1)
+        ∂E/∂W = hᵀ δ,   ∂E/∂b = the sum of the rows of δ    (2)
+        δ_below = (δ Wᵀ) ⊙ f′(a_below)                      (3)
+
+    `dot` is the matrix product, and `f.slope(h)` is f′(a), worked out from h = f(a).
+    """
+    slopes, deltas = [], [delta]
+    for k in reversed(range(len(layers))):
+        (W, _), h = layers[k], activities[k]
+        slopes.append((dot(h.mT, delta), sum_of_rows(delta)))  # (2)
+        if k > 0:  # the inputs need no error signal
+            delta = dot(delta, W.mT)  # (3)
+            delta *= f.slope(h)
+            deltas.append(delta)
+    return slopes[::-1], deltas[::-1]

@@ -7,7 +7,7 @@ from numpy.typing import ArrayLike
 
 from lecture_lib._arrays import generator, positive, whole
 from lecture_lib.backprop.fit import Fit
-from lecture_lib.backprop.monitor import Monitor, monitored
+from lecture_lib.backprop.monitor import Monitor, Run
 from lecture_lib.backprop.network import Network
 from lecture_lib.backprop.objective import Objective
 
@@ -35,12 +35,12 @@ def anneal(
     rng, largest = generator(rng, "Annealing"), float(positive(step, "step"))
     w, stack = objective.network.weights.copy(), objective.network.stack
     size, free = np.full((*stack, 1), largest), 1 if objective.mask is None else objective.mask
-    with monitored(objective, len(schedule), monitor) as run:
+    with Run(objective, len(schedule), monitor) as run:
         run.keep_best("training")
-        error, temperature = objective.measure(w), iter(schedule)
+        error, temperature = run.evaluator.error(), iter(schedule)
         while run.report(w, error):
             trial = w + size * free * rng.standard_normal(w.shape)
-            trial_error = objective.measure(trial)
+            trial_error = run.evaluator.at(trial).error()
             # An exponential number exceeds ΔE/T with probability exp(−ΔE/T).
             allowance = next(temperature) * rng.standard_exponential(stack)
             accepted = np.asarray(trial_error - error <= allowance)

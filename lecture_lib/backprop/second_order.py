@@ -8,9 +8,11 @@ import scipy
 
 from lecture_lib._arrays import Array, fits_in_memory, positive
 from lecture_lib._threads import scipy_on_one_thread
+from lecture_lib.backprop.evaluator import Evaluator
 from lecture_lib.backprop.fit import DivergenceError, Fit
-from lecture_lib.backprop.monitor import Monitor, monitored
-from lecture_lib.backprop.objective import Objective
+from lecture_lib.backprop.monitor import Monitor, Run
+from lecture_lib.backprop.objective import Objective, require_smooth, require_squared_error
+from lecture_lib.backprop.scaling import unless_stalled
 
 
 def levenberg_marquardt(
@@ -28,26 +30,27 @@ def levenberg_marquardt(
     error never rises. Penalties add their slope and curvature to the two sides.
     It suits squared error and up to a few thousand weights.
     """
-    objective.require_smooth("Levenberg-Marquardt")
+    require_smooth(objective, "Levenberg-Marquardt")
+    require_squared_error(objective)
     rho, P = float(positive(damping, "damping")), objective.network.n_weights
     fits_in_memory(3 * 8 * P**2, f"JᵀJ for {P:,} weights", "Train with lbfgs or adam.")
     if objective.network.stack:
         return one_by_one(
             levenberg_marquardt, objective, iterations=iterations, damping=rho, monitor=monitor
         )
-    objective.require_jacobian()
+    objective.network.require_room_for_jacobian(objective.n_samples)
     w = objective.network.weights.copy()
     free = slice(None) if objective.mask is None else np.flatnonzero(objective.mask)
-    with scipy_on_one_thread(), monitored(objective, iterations, monitor) as run:
-        error, passes = objective.measure(w), 1
+    with scipy_on_one_thread(), Run(objective, iterations, monitor) as run:
+        error, passes = run.evaluator.at(w).error(), 1
         while run.report(w, error, passes):
-            curvature, slope = normal_equations(objective, w, rho)
+            curvature, slope = _normal_equations(run.evaluator.at(w), rho)
             curvature, slope, passes = curvature[free][:, free], slope[free], 1
             growth = 2
             while rho < 1e10:
                 trial = w.copy()
                 trial[free] -= _damped_solve(curvature, slope, rho)
-                trial_error, passes = objective.measure(trial), passes + 1
+                trial_error, passes = run.evaluator.at(trial).error(), passes + 1
                 if trial_error < error:
                     w, error, rho = trial, trial_error, max(rho / 3, 1e-12)
                     break
@@ -55,12 +58,13 @@ def levenberg_marquardt(
             else:
                 run.stop(True, "converged", w)
                 break
-        return run.result()
+        return unless_stalled(run.result(), objective)
 
 
-def normal_equations(objective: Objective, w: Array, damping: float = 0) -> tuple[Array, Array]:
+def _normal_equations(here: Evaluator, damping: float) -> tuple[Array, Array]:
     """N times the Gauss-Newton curvature and the gradient: JᵀJ and Jᵀe, plus the penalties'."""
-    e, J = _linearised(objective, w, damping)
+    objective, w = here.objective, here.w
+    e, J = _linearised(here, damping)
     curvature = (J.T @ J).astype(w.dtype, copy=False)
     slope, N = (e.astype(J.dtype) @ J).astype(w.dtype), objective.n_samples
     for term in objective.terms:
@@ -72,14 +76,14 @@ def normal_equations(objective: Objective, w: Array, damping: float = 0) -> tupl
     return curvature, slope
 
 
-def _linearised(objective: Objective, w: Array, damping: float) -> tuple[Array, Array]:
+def _linearised(here: Evaluator, damping: float) -> tuple[Array, Array]:
     """e and J. A large J is in single precision if the damping would drown the rounding of JᵀJ."""
-    if damping and objective.D.size * len(w) ** 2 > 2e7:
-        e, J = objective.linearise(w, single=True)
+    if damping and here.objective.D.size * len(here.w) ** 2 > 2e7:
+        e, J = here.linearised(np.float32)
         flat = J.ravel(order="K")
         if 1e-8 * (flat @ flat) < damping and 1e-12 < abs(e).max() < 1e12:
             return e, J
-    return objective.linearise(w)
+    return here.linearised()
 
 
 def _damped_solve(curvature: Array, slope: Array, rho: float) -> Array:
@@ -109,7 +113,7 @@ def lbfgs(objective: Objective, *, iterations: int, monitor: Monitor | None = No
     def value(z: Array) -> float:
         nonlocal gradient, passes
         passes += 1
-        error, g = objective.evaluate(weights(z))
+        error, g = run.evaluator.at(weights(z)).error_and_gradient()
         if kink is None:
             gradient = g.astype(float)
             return error
@@ -120,12 +124,12 @@ def lbfgs(objective: Objective, *, iterations: int, monitor: Monitor | None = No
     def report(intermediate_result: Any) -> None:
         nonlocal w, passes
         w, cost, passes = weights(intermediate_result.x).copy(), passes, 0
-        error = intermediate_result.fun if kink is None else objective.measure(w)
+        error = intermediate_result.fun if kink is None else run.evaluator.at(w).error()
         if not run.report(w, error, cost):
             raise StopIteration
 
-    with scipy_on_one_thread(), monitored(objective, iterations, monitor) as run:
-        if run.report(w, objective.measure(w)):
+    with scipy_on_one_thread(), Run(objective, iterations, monitor) as run:
+        if run.report(w, run.evaluator.at(w).error()):
             scipy.optimize.minimize(
                 value,
                 w.astype(float) if kink is None else np.maximum(np.r_[w, -w], 0, dtype=float),
@@ -136,7 +140,7 @@ def lbfgs(objective: Objective, *, iterations: int, monitor: Monitor | None = No
                 options={"maxiter": iterations + 1, "maxfun": 2**31 - 1, "ftol": 0, "gtol": 0},
             )
             run.stop(True, "converged", w)
-        return run.result()
+        return unless_stalled(run.result(), objective)
 
 
 def one_by_one(trainer: Callable[..., Fit], objective: Objective, **settings: Any) -> Fit:
@@ -147,4 +151,4 @@ def one_by_one(trainer: Callable[..., Fit], objective: Objective, **settings: An
             fits.append(trainer(objective.member(s), **settings))
         except DivergenceError as error:
             fits.append(error.fit)
-    return Fit.stacked(fits).unless_diverged()
+    return Fit.stacked(fits, objective).unless_diverged()

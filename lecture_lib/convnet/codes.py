@@ -1,5 +1,6 @@
 """Radial basis function (RBF) outputs: each class has a fixed code, and the nearest wins."""
 
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -35,33 +36,33 @@ DIGIT_CODES = np.array(
 DIGIT_CODES.flags.writeable = False
 
 
+@dataclass
 class CodePasses:
-    """Further output units, on top of a network whose outputs are h.
+    """Further output units, on top of a network whose last units are `hidden`, with activities h.
 
-        a_k = −‖h − c_k‖²,   y = f(a),   ∂E/∂h = 2 Σ_k δ_k (c_k − h)
+        a_k = −‖h − c_k‖²,   ∂E/∂h = 2 Σ_k δ_k (c_k − h)
 
     The minus sign makes the nearest code c_k give the largest output, as in other networks.
     """
 
-    def __init__(self, below: Passes, hidden: Activation, codes: Array, f: Activation) -> None:
-        self.below, self.hidden, self.codes, self.f = below, hidden, codes, f
-        shape = 4, len(below.y), len(codes)
-        self.a, self.y, self.dy, self.delta = np.empty(shape, codes.dtype)
+    below: Passes
+    hidden: Activation
+    codes: Array
 
-    def forward(self, rows: Array) -> None:
-        self.below.forward(rows)
-        gaps = self.below.y[:, None] - self.codes
-        self.a[...] = -np.vecdot(gaps, gaps)
-        self.f.forward(self.a, self.y)
+    def forward(self, X: Array) -> Array:
+        self.h = self.hidden(self.below.forward(X))
+        gaps = self.h[:, None] - self.codes
+        return -np.vecdot(gaps, gaps)
 
-    def backward(self) -> None:
-        h, delta = self.below.y, self.delta
-        self.below.dy[...] = 2 * (delta @ self.codes - delta.sum(axis=1, keepdims=True) * h)
-        self.hidden.backward(h, self.below.dy, self.below.delta)
-        self.below.backward()
+    def backward(self, delta: Array) -> Array:
+        return self.below.backward(self._sent_back(delta))
 
-    def per_sample(self, out: Array) -> None:
-        self.below.per_sample(out)
+    def per_sample(self, delta: Array, out: Array) -> None:
+        self.below.per_sample(self._sent_back(delta), out)
+
+    def _sent_back(self, delta: Array) -> Array:
+        dh = 2 * (delta @ self.codes - delta.sum(axis=1, keepdims=True) * self.h)
+        return dh * self.hidden.slope(self.h)
 
 
 class RubbishClass(CrossEntropy):
@@ -77,8 +78,6 @@ class RubbishClass(CrossEntropy):
         super().__init__(softmax)
         self.j = float(positive(j, "j"))
 
-    def __call__(self, top: Passes, D: Array, share: float) -> Any:
-        log_total = np.logaddexp(-self.j, scipy.special.logsumexp(top.a, -1, keepdims=True))
-        log_y = top.a - log_total
-        top.delta[...] = (np.exp(log_y) - D) * share
-        return -(D * log_y).sum(axis=(-2, -1)) * share
+    def __call__(self, a: Array, D: Array, N: int) -> tuple[Any, Array]:
+        log_y = a - np.logaddexp(-self.j, scipy.special.logsumexp(a, -1, keepdims=True))
+        return -(D * log_y).sum(axis=(-2, -1)) / N, (np.exp(log_y) - D) / N

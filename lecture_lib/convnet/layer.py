@@ -85,11 +85,13 @@ class Stage:
 
     def forward(self) -> None:
         self.steps.forward()
-        self.f.forward(self.a, self.y)
+        if self.y is not self.a:
+            self.y[...] = self.f(self.a)
 
     def backward(self, gradient: Array, dx: Array | None) -> None:
         """From dy, fill the gradient of this layer's weights, and dx = ∂E/∂x if it is wanted."""
-        self.f.backward(self.y, self.dy, self.delta)
+        if self.delta is not self.dy:
+            np.multiply(self.dy, self.f.slope(self.y), out=self.delta)
         if self.steps.gradient:
             self.steps.gradient(gradient)
         if dx is not None:

@@ -5,10 +5,10 @@ Both read rows of 28 × 28 pixels, from 0 (paper) to 1 (ink), and give ten proba
 """
 
 import numpy as np
-from numpy.typing import DTypeLike
+from numpy.typing import ArrayLike, DTypeLike
 
 from lecture_lib._arrays import Array
-from lecture_lib.backprop.activations import Activation
+from lecture_lib.backprop.activations import Activation, tanh
 from lecture_lib.convnet.codes import DIGIT_CODES
 from lecture_lib.convnet.convolution import Convolution
 from lecture_lib.convnet.layer import Border
@@ -26,16 +26,11 @@ class ScaledTanh(Activation):
 
     A, S = 1.7159, 2 / 3
 
-    def forward(self, a: Array, y: Array) -> None:
-        np.multiply(a, self.S, out=y)
-        np.tanh(y, out=y)
-        y *= self.A
+    def __call__(self, a: ArrayLike) -> Array:
+        return self.A * tanh(np.multiply(a, self.S))
 
-    def backward(self, y: Array, dy: Array, delta: Array) -> None:
-        np.square(y, out=delta)
-        np.subtract(self.A**2, delta, out=delta)
-        delta *= self.S / self.A
-        delta *= dy
+    def slope(self, y: Array) -> Array:
+        return self.S / self.A * (self.A**2 - y * y)
 
 
 def lenet5(rng: np.random.Generator, *, dtype: DTypeLike = np.float32) -> ConvNet:

@@ -103,10 +103,10 @@ class ConvNet(Model):
 
     def activities(self, X: ArrayLike) -> list[Array]:
         """Each layer's activities: (N, maps, rows, columns), or (N, units) if it is dense."""
-        rows = self.encode(X)
-        passes = ConvPasses(self, self.weights, np.empty_like(self.weights), len(rows))
-        passes.forward(rows)
-        return [layer.y for layer in passes.stages] + [layer.y for layer in passes.dense.layers]
+        passes = ConvPasses(self, self.weights)
+        a = passes.forward(self.rows(X, "X", self.n_inputs, "input"))
+        maps = [stage.y for stage in passes.stages]
+        return [*maps, *passes.dense.activities[1:], self._dense.output(a)]
 
     @property
     def width(self) -> int:
@@ -120,11 +120,11 @@ class ConvNet(Model):
     def is_bias(self) -> Array:
         return np.repeat([False, True] * len(self._counts), np.ravel(self._counts))
 
-    def passes(self, w: Array, gradient: Array, samples: int) -> Passes:
-        passes = ConvPasses(self, w, gradient, samples)
-        if self.codes is None:
-            return passes
-        return CodePasses(passes, self._dense.output, self.codes, self.output)
+    def passes(self, w: Array) -> Passes:
+        passes = ConvPasses(self, w)
+        return (
+            passes if self.codes is None else CodePasses(passes, self._dense.output, self.codes)
+        )
 
     def __repr__(self) -> str:
         sizes = ["×".join(map(str, shape)) for shape in self.shapes] + [*map(str, self.dense)]
@@ -135,45 +135,62 @@ class ConvNet(Model):
 class ConvPasses:
     """Backpropagation through the layers of maps. The dense layers have their own passes."""
 
-    def __init__(self, network: ConvNet, w: Array, gradient: Array, samples: int) -> None:
-        fits_in_memory(
-            4 * samples * network.width * w.itemsize,
-            f"The feature maps of {samples:,} images",
-            "Use fewer images at a time, or smaller ones.",
-        )
-        self.split, self.gradients = network.split, network.split(gradient)
-        self.images = x = _layout.maps(samples, network.shapes[0], w.dtype)
-        self.stages: list[Stage] = []
-        for layer, part in zip(network.layers, network.split(w), strict=False):
-            self.stages.append(Stage(layer, x, part))
-            x = self.stages[-1].y
-        self.top_maps, self.flat = x, np.ones((samples, x[0].size + 1), w.dtype)
-        self.in_maps = n = network.n_weights - network._dense.n_weights
-        self.dense = dense = network._dense.passes(w[n:], gradient[n:], samples)
-        self.a, self.y, self.dy, self.delta = dense.a, dense.y, dense.dy, dense.delta
+    def __init__(self, network: ConvNet, w: Array) -> None:
+        self.network, self.w = network, w
+        self.in_maps = network.n_weights - network._dense.n_weights
+        self.dense = network._dense.passes(w[self.in_maps :])
         self.lowest = int(np.flatnonzero(network.counts)[0])  # nothing below it learns
+        self._rooms: dict[int, tuple[Array, list[Stage]]] = {}
 
-    def forward(self, rows: Array) -> None:
-        self.images[...] = rows[:, :-1].reshape(self.images.shape)
+    def forward(self, X: Array) -> Array:
+        x, self.stages = self._room(len(X))
+        x[...] = X.reshape(x.shape)
         for stage in self.stages:
             stage.forward()
-        self.flat[:, :-1] = self.top_maps.reshape(len(rows), -1)
-        self.dense.forward(self.flat)
+            x = stage.y
+        return self.dense.forward(x.reshape(len(X), -1))
 
-    def backward(self) -> None:
-        self.dense.backward()
-        if self.stages:
-            first, top = self.dense.layers[0], self.stages[-1]
-            top.dy[...] = (first.delta @ first.W_transposed).reshape(top.dy.shape)
-        for i in reversed(range(self.lowest, len(self.stages))):
-            dx = self.stages[i - 1].dy if i > self.lowest else None
-            self.stages[i].backward(self.gradients[i], dx)
+    def backward(self, delta: Array) -> Array:
+        of_dense = self.dense.backward(delta)
+        return np.concatenate([self._through_maps(), of_dense])
 
-    def per_sample(self, out: Array) -> None:
-        self.dense.per_sample(out[:, self.in_maps :])
-        for stage, part in zip(self.stages, self.split(out), strict=False):
+    def per_sample(self, delta: Array, out: Array) -> None:
+        self.dense.per_sample(delta, out[:, self.in_maps :])
+        self._through_maps()
+        for stage, part in zip(self.stages, self.network.split(out), strict=False):
             if stage.steps.per_sample:
                 stage.steps.per_sample(part)
+
+    def _through_maps(self) -> Array:
+        """Go on from the first dense layer's δ, and return the maps' part of the gradient."""
+        gradient = np.empty(self.in_maps, self.w.dtype)
+        parts = self.network.split(gradient)
+        if self.stages:
+            (W, _), top = self.dense.layers[0], self.stages[-1]
+            top.dy[...] = (W @ self.dense.deltas[0].T).T.reshape(top.dy.shape)
+        for i in reversed(range(self.lowest, len(self.stages))):
+            self.stages[i].backward(
+                parts[i], self.stages[i - 1].dy if i > self.lowest else None
+            )
+        return gradient
+
+    def _room(self, samples: int) -> tuple[Array, list[Stage]]:
+        """The arrays for this many images. Keeping them makes training twice as fast."""
+        if samples not in self._rooms:
+            network = self.network
+            fits_in_memory(
+                4 * samples * network.width * self.w.itemsize,
+                f"The feature maps of {samples:,} images",
+                "Use fewer images at a time, or smaller ones.",
+            )
+            images, stages = (
+                _layout.maps(samples, network.shapes[0], self.w.dtype),
+                list[Stage](),
+            )
+            for layer, part in zip(network.layers, network.split(self.w), strict=False):
+                stages.append(Stage(layer, stages[-1].y if stages else images, part))
+            self._rooms[samples] = images, stages
+        return self._rooms[samples]
 
 
 def _checked_codes(codes: ArrayLike, units: int, dtype: DTypeLike) -> Array:

@@ -41,7 +41,9 @@ class TiedNetwork(Model):
     @property
     def untied(self) -> Model:
         """The ordinary network that computes the same, with every copy written out."""
-        return self._network.with_weights(self.weights @ self._T.T)
+        untied = self._network.with_weights(self.weights @ self._T.T)
+        untied.gives_columns = self.gives_columns
+        return untied
 
     @property
     def width(self) -> int:
@@ -55,8 +57,8 @@ class TiedNetwork(Model):
     def is_bias(self) -> Array:
         return self._network.is_bias[self._first_copy]
 
-    def passes(self, w: Array, gradient: Array, samples: int) -> Passes:
-        return TiedPasses(self._network, self._T, w, gradient, samples)
+    def passes(self, w: Array) -> Passes:
+        return TiedPasses(self._network, self._T, w)
 
     def __repr__(self) -> str:
         return f"<{self.n_weights:,} free weights in {self.untied}>"
@@ -65,23 +67,19 @@ class TiedNetwork(Model):
 class TiedPasses:
     """The ordinary passes, with the weights copied out before and the gradient summed after."""
 
-    def __init__(
-        self, network: Model, T: "scipy.sparse.sparray", u: Array, gradient: Array, samples: int
-    ) -> None:
-        self.T, self.u, self.gradient = T, u, gradient
-        self.w, self.g = np.empty((2, *u.shape[:-1], network.n_weights), u.dtype)
-        self.inner = inner = network.passes(self.w, self.g, samples)
-        self.a, self.y, self.dy, self.delta = inner.a, inner.y, inner.dy, inner.delta
+    def __init__(self, network: Model, T: "scipy.sparse.sparray", u: Array) -> None:
+        self.T, self.u = T, u
+        self.w = np.empty((*u.shape[:-1], network.n_weights), u.dtype)
+        self.inner = network.passes(self.w)
 
-    def forward(self, rows: Array) -> None:
+    def forward(self, X: Array) -> Array:
         self.w[...] = self.u @ self.T.T
-        self.inner.forward(rows)
+        return self.inner.forward(X)
 
-    def backward(self) -> None:
-        self.inner.backward()
-        self.gradient[...] = self.g @ self.T
+    def backward(self, delta: Array) -> Array:
+        return self.inner.backward(delta) @ self.T
 
-    def per_sample(self, out: Array) -> None:
+    def per_sample(self, delta: Array, out: Array) -> None:
         copies = np.empty((*out.shape[:-1], self.w.shape[-1]), out.dtype)
-        self.inner.per_sample(copies)
+        self.inner.per_sample(delta, copies)
         out[...] = (copies.reshape(-1, copies.shape[-1]) @ self.T).reshape(out.shape)

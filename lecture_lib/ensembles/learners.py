@@ -10,7 +10,6 @@ from numpy.typing import ArrayLike
 from lecture_lib._arrays import Array, generator, inputs, matrix, positive, same_samples
 from lecture_lib.backprop import Fit, Network, Objective, lbfgs, softmax
 from lecture_lib.backprop.losses import CrossEntropy
-from lecture_lib.backprop.model import Passes
 from lecture_lib.backprop.penalties import Penalty
 from lecture_lib.ensembles.boosting import Learner
 
@@ -63,10 +62,9 @@ class WeightedCrossEntropy(CrossEntropy):
     def check(self, D: Array) -> None:
         positive(D, "Weighted targets", or_zero=True)
 
-    def __call__(self, top: Passes, D: Array, share: float) -> Any:
-        error = super().__call__(top, D, share)
-        top.delta += share * (D.sum(axis=-1, keepdims=True) - 1) * top.y
-        return error
+    def __call__(self, a: Array, D: Array, N: int) -> tuple[Any, Array]:
+        error, _ = super().__call__(a, D, N)
+        return error, (D.sum(axis=-1, keepdims=True) * softmax(a) - D) / N
 
 
 @dataclass(frozen=True)

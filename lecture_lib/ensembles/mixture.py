@@ -4,6 +4,7 @@ Source: Jacobs, Jordan, Nowlan and Hinton, Adaptive mixtures of local experts, 1
 """
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 from typing import Any, Self
 
 import numpy as np
@@ -11,9 +12,10 @@ import scipy
 from numpy.typing import ArrayLike
 
 from lecture_lib._arrays import Array, generator, positive, same_samples, whole
-from lecture_lib.backprop import Network, linear, logistic, softmax
+from lecture_lib.backprop import Network, logistic, softmax
+from lecture_lib.backprop.activations import Activation, Coupled
 from lecture_lib.backprop.losses import CrossEntropy, Loss
-from lecture_lib.backprop.model import Model, Passes
+from lecture_lib.backprop.model import Model
 
 
 class Mixture(Model):
@@ -24,8 +26,10 @@ class Mixture(Model):
     The flat `weights` hold the gate's, then each expert's in turn.
     """
 
+    output: "Blend"
+
     def __init__(self, gate: Network, experts: Network) -> None:
-        if gate.stack or gate.output is not softmax or experts.stack != (gate.n_outputs,):
+        if gate.stack or gate.output != softmax or experts.stack != (gate.n_outputs,):
             raise ValueError(
                 "experts must be a stack, and gate a single network with one softmax output "
                 f"for each expert. Got {gate} and {experts}."
@@ -37,7 +41,7 @@ class Mixture(Model):
             )
         self._gate, self._experts, self.n_experts = gate, experts, gate.n_outputs
         self.n_inputs, self.n_outputs = experts.n_inputs, experts.n_outputs
-        self.output, self.expert_output = linear, experts.output
+        self.output = Blend(self.n_experts, experts.output)
         self.weights = np.concatenate([gate.weights, experts.weights.ravel()])
         self.weights.flags.writeable = False
 
@@ -82,13 +86,14 @@ class Mixture(Model):
 
     def responsibilities(self, X: ArrayLike, D: ArrayLike, sigma: float | None = None) -> Array:
         """The probability r that each expert made each target: shape (N, experts)."""
-        rows, D = self.encode(X), self.rows(D, "D", self.n_outputs, "output")
-        same_samples(X=rows.shape[-2], D=D.shape[-2])
+        X, D = (
+            self.rows(X, "X", self.n_inputs, "input"),
+            self.rows(D, "D", self.n_outputs, "output"),
+        )
+        same_samples(X=X.shape[-2], D=D.shape[-2])
         loss = Competition(self, sigma)
         loss.check(D)
-        passes = self.passes(self.weights, np.empty_like(self.weights), rows.shape[-2])
-        passes.forward(rows)
-        return loss.share_out(passes, D)[1].mT
+        return loss.share_out(self.passes(self.weights).forward(X), D)[1].mT
 
     @property
     def width(self) -> int:
@@ -102,10 +107,8 @@ class Mixture(Model):
     def is_bias(self) -> Array:
         return np.r_[self._gate.is_bias, np.tile(self._experts.is_bias, self.n_experts)]
 
-    def passes(self, w: Array, gradient: Array, samples: int) -> "MixturePasses":
-        (w_gate, w_experts), (g_gate, g_experts) = self.split(w), self.split(gradient)
-        gate = self._gate.passes(w_gate, g_gate, samples)
-        return MixturePasses(self, gate, self._experts.passes(w_experts, g_experts, samples))
+    def passes(self, w: Array) -> "MixturePasses":
+        return MixturePasses(self, w)
 
     def __repr__(self) -> str:
         stack = f"Stack of {self.stack[0]}: " if self.stack else ""
@@ -113,37 +116,67 @@ class Mixture(Model):
         return f"<{stack}Mixture of {self.n_experts} {shape} experts>"
 
 
+@dataclass(frozen=True, repr=False)
+class Blend(Activation):
+    """The mixture's output, from the net inputs of the gate and of the experts' units `f`."""
+
+    experts: int
+    f: Activation
+
+    def split(self, a: Array) -> tuple[Array, Array]:
+        """The gate's (samples, experts), and the experts' (experts, samples, outputs)."""
+        own = a[..., self.experts :].reshape(*a.shape[:-1], self.experts, -1)
+        return a[..., : self.experts], own.swapaxes(-3, -2)
+
+    def join(self, gate: Array, own: Array) -> Array:
+        """The reverse of `split`. Samples stay adjacent in memory, so sums over experts are quick."""
+        own = own.mT.reshape(*gate.shape[:-2], -1, gate.shape[-2])
+        return np.concatenate([gate.mT, own], axis=-2).mT
+
+    def __call__(self, a: ArrayLike) -> Array:
+        return self.with_slope(np.asarray(a))[0]
+
+    def with_slope(self, a: Array) -> tuple[Array, Coupled]:
+        gate, own = self.split(a)
+        (pi, gate_slope), (y, slope) = softmax.with_slope(gate), self.f.with_slope(own)
+        shares = pi.mT[..., None]
+
+        def chain_rule(dy: Array) -> Array:
+            dy = dy[..., None, :, :]
+            return self.join(np.sum(dy * y, axis=-1).mT * gate_slope, dy * shares * slope)
+
+        return np.sum(shares * y, axis=-3), Coupled(chain_rule)
+
+    def slope(self, y: Array) -> Any:
+        raise ValueError("A mixture's output does not tell its slope. Use with_slope(a).")
+
+
 class MixturePasses:
     """Joins the ordinary passes of the gate and of the experts."""
 
-    def __init__(self, mixture: Mixture, gate: Passes, experts: Passes) -> None:
-        self.mixture, self.gate, self.experts = mixture, gate, experts
-        self.a = self.y = np.empty_like(experts.y[..., 0, :, :])
-        self.dy = self.delta = np.empty_like(self.y)
-        self.pi = gate.y.mT[..., None]  # (experts, samples, 1), to multiply their outputs
-        self.deltas_given = False  # has the loss filled the gate's and experts' δ itself?
+    def __init__(self, mixture: Mixture, w: Array) -> None:
+        w_gate, w_experts = mixture.split(w)
+        self.gate, self.experts = (
+            mixture._gate.passes(w_gate),
+            mixture._experts.passes(w_experts),
+        )
+        self.split, self.blend = mixture.split, mixture.output
 
-    def forward(self, rows: Array) -> None:
-        self.gate.forward(rows)
-        self.experts.forward(rows[..., None, :, :])
-        np.sum(self.pi * self.experts.y, axis=-3, out=self.y)
-        self.deltas_given = False
+    def forward(self, X: Array) -> Array:
+        return self.blend.join(self.gate.forward(X), self.experts.forward(X[..., None, :, :]))
 
-    def backward(self) -> None:
-        gate, experts = self.gate, self.experts
-        if not self.deltas_given:
-            dy = self.delta[..., None, :, :]
-            gate.dy[...] = np.sum(dy * experts.y, axis=-1).mT
-            experts.dy[...] = dy * self.pi
-            softmax.backward(gate.y, gate.dy, gate.delta)
-            self.mixture.expert_output.backward(experts.y, experts.dy, experts.delta)
-        gate.backward()
-        experts.backward()
+    def backward(self, delta: Array) -> Array:
+        of_gate, of_experts = self.blend.split(delta)
+        g, rest = self.gate.backward(of_gate), self.experts.backward(of_experts)
+        return np.concatenate([g, rest.reshape(*g.shape[:-1], -1)], axis=-1)
 
-    def per_sample(self, out: Array) -> None:
-        gate_part, experts_part = self.mixture.split(out)
-        self.gate.per_sample(gate_part)
-        self.experts.per_sample(experts_part.swapaxes(-3, -2))
+    def per_sample(self, delta: Array, out: Array) -> None:
+        (of_gate, of_experts), (gate_part, experts_part) = (
+            self.blend.split(delta),
+            self.split(out),
+        )
+        self.gate.per_sample(of_gate, gate_part)
+        self.experts.per_sample(of_experts, experts_part.swapaxes(-3, -2))
 
 
 class Competition(Loss):
@@ -154,11 +187,13 @@ class Competition(Loss):
     r_j ∝ π_j exp(−E_j), the gate's δ is π − r, and an expert's is r_j times its usual one.
     """
 
+    output: Blend
+
     def __init__(self, mixture: Mixture, sigma: float | None = None) -> None:
         if not isinstance(mixture, Mixture):
             raise ValueError(f"Competition is a loss for a Mixture, not for {mixture!r}.")
-        super().__init__(mixture.expert_output)
-        if sigma is None and self.output not in (softmax, logistic):
+        super().__init__(mixture.output)
+        if sigma is None and self.output.f not in (softmax, logistic):
             raise ValueError(
                 "Give sigma, the deviation of the noise around an expert's output."
             )
@@ -166,33 +201,27 @@ class Competition(Loss):
 
     def check(self, D: Array) -> None:
         if self.sigma is None:
-            CrossEntropy(self.output).check(D)
+            CrossEntropy(self.output.f).check(D)
 
-    def share_out(self, top: MixturePasses, D: Array) -> tuple[Array, Array]:
+    def share_out(self, a: Array, D: Array) -> tuple[Array, Array]:
         """Each sample's error, and the responsibilities with a row for each expert."""
-        a, y, D = top.experts.a, top.experts.y, D[..., None, :, :]
+        (gate, own), f, D = self.output.split(a), self.output.f, D[..., None, :, :]
         if self.sigma is not None:
-            own_errors = (y - D) ** 2 / (2 * self.sigma**2)
-        elif self.output is softmax:
-            own_errors = -D * scipy.special.log_softmax(a, axis=-1)
+            own_errors = (f(own) - D) ** 2 / (2 * self.sigma**2)
+        elif f == softmax:
+            own_errors = -D * scipy.special.log_softmax(own, axis=-1)
         else:
-            own_errors = np.logaddexp(0, a) - D * a
-        scores = scipy.special.log_softmax(top.gate.a, axis=-1).mT - own_errors.sum(axis=-1)
+            own_errors = np.logaddexp(0, own) - D * own
+        scores = scipy.special.log_softmax(gate, axis=-1).mT - own_errors.sum(axis=-1)
         largest = scores.max(axis=-2, keepdims=True)  # taken out, or exp could give 0/0
         r = np.exp(scores - largest)
         total = r.sum(axis=-2, keepdims=True)
         return -(largest + np.log(total))[..., 0, :], r / total
 
-    def __call__(self, top: Passes, D: Array, share: float) -> Any:
-        if not isinstance(top, MixturePasses) or top.mixture.expert_output is not self.output:
-            raise ValueError("This Competition was made for another model. Make a new one.")
-        errors, r = self.share_out(top, D)
-        gate, experts = top.gate, top.experts
-        gate.delta[...] = share * (gate.y - r.mT)
-        pull = share * r[..., None] * (experts.y - D[..., None, :, :])
-        if self.sigma is None:
-            experts.delta[...] = pull
-        else:
-            self.output.backward(experts.y, pull / self.sigma**2, experts.delta)
-        top.deltas_given = True
-        return share * errors.sum(axis=-1)
+    def __call__(self, a: Array, D: Array, N: int) -> tuple[Any, Array]:
+        (errors, r), (gate, own) = self.share_out(a, D), self.output.split(a)
+        y, slope = self.output.f.with_slope(own)
+        pull = r[..., None] * (y - D[..., None, :, :])
+        if self.sigma is not None:
+            pull = pull * slope / self.sigma**2
+        return errors.sum(axis=-1) / N, self.output.join(softmax(gate) - r.mT, pull) / N

@@ -8,6 +8,7 @@ import scipy
 from numpy.typing import ArrayLike
 
 from lecture_lib._arrays import Array, matrix, one_of, same_samples, whole
+from lecture_lib.backprop.adaptive import Moments
 
 Score = Callable[[Array], tuple[Array, Array]]
 """From activities V (N, candidates) to each candidate's score S, and ∂S/∂V."""
@@ -88,11 +89,8 @@ class Pool:
         score = covariance(e) if self.score == "covariance" else gain(e, F)
         activate = UNITS[self.unit]
         W = rng.uniform(-1, 1, (F.shape[1], self.size))
-        m, s = np.zeros_like(W), np.zeros_like(W)
-        for t in range(1, self.steps + 1):
+        moments = Moments(memory=0.99)
+        for _ in range(self.steps):
             V, slope = activate(F @ W)
-            g = F.T @ (score(V)[1] * slope)
-            m += 0.1 * (g - m)
-            s += 0.01 * (g * g - s)
-            W += 0.2 * (1 - 0.99**t) ** 0.5 / (1 - 0.9**t) * m / (np.sqrt(s) + 1e-8)
+            W += moments.rates(F.T @ (score(V)[1] * slope), 0.2) * moments.m
         return W[:, score(activate(F @ W)[0])[0].argmax()].copy()

@@ -25,7 +25,7 @@ def cut(objective: Objective, w: Array, mask: Array, retrain: Retrain) -> Object
     smaller = Objective(
         objective.network.with_weights(w),
         objective.X,
-        objective.D,
+        objective.targets,
         loss=objective.loss,
         penalty=objective.penalties,
         mask=mask,

@@ -35,12 +35,9 @@ def estimated_relevance(objective: Objective, layer: int = 1) -> Array:
     errors have both signs and the estimate is near zero for every unit.
     """
     network = _layered(objective, layer)
-    gradient = np.empty_like(network.weights)
-    passes = network.passes(network.weights, gradient, objective.n_samples)
-    passes.forward(network.encode(objective.X))
-    passes.dy[...] = np.sign(passes.y - objective.D) / objective.n_samples
-    network.output.backward(passes.y, passes.dy, passes.delta)
-    passes.backward()
+    passes = network.passes(network.weights)
+    Y, slope = network.output.with_slope(passes.forward(objective.X))
+    gradient = passes.backward(np.sign(Y - objective.D) * slope / objective.n_samples)
     products, _ = network.split(network.weights * gradient)[layer]
     return -products.sum(axis=1)
 

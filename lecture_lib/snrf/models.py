@@ -82,14 +82,14 @@ def network_candidate(
     Unless `train` is given, it is trained by `decay_by_evidence`, which keeps a network that is
     too large from running wild. Directions that the decay holds back do not count as fitted.
     """
-    X, D = matrix(X, "X"), matrix(D, "D")
+    given, X, D = D, matrix(X, "X"), matrix(D, "D")
     inputs, targets = Scaler.fit(X), Scaler.fit(D)
     inputs = Scaler(inputs.mean, 2 * inputs.scale)  # most inputs then lie within ±1
     start = nguyen_widrow([X.shape[1], *np.atleast_1d(size), D.shape[1]], rng)
     objective = Objective(start, inputs(X), targets(D))
     fit, nu = (train(objective), 0.0) if train else decay_by_evidence(objective)
-    J = objective.linearise(fit.network.weights)[1]
+    J = fit.objective.jacobian()
     curvature, axes = np.linalg.eigh(J.T @ J / len(X))
     fitted = J @ axes[:, curvature > max(nu, 1e-12 * curvature[-1])]
-    network = on_raw_data(fit.network, inputs, targets)
+    network = on_raw_data(fit.network, inputs, targets).shaped_like(given)
     return Candidate(network, fitted.reshape(*D.shape, fitted.shape[1]))

@@ -32,7 +32,7 @@ def solvable(objective: Objective) -> Network:
 
 
 def require_one_tanh_layer(network: Network) -> None:
-    if len(network.sizes) != 3 or network.hidden is not tanh:
+    if len(network.sizes) != 3 or network.hidden != tanh:
         raise ValueError(
             f"WLSQ trains exactly one hidden layer, of tanh units, but this is {network}. "
             "Use first_solve for the output layer alone, or levenberg_marquardt."

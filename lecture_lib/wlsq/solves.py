@@ -8,10 +8,6 @@ import numpy as np
 from lecture_lib._arrays import Array
 
 
-def with_ones(X: Array) -> Array:
-    return np.column_stack([X, np.ones(len(X))])
-
-
 def least_squares(A: Array, Y: Array, ridge: Array, centre: Array | float = 0.0) -> Array:
     """The W that minimises ‖A W − Y‖² + Σ_i ridge_i ‖W_i − centre_i‖². If many do, the shortest.
 

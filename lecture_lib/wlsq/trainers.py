@@ -8,10 +8,10 @@ from typing import Any, Literal, get_args
 
 import numpy as np
 
-from lecture_lib._arrays import Array, one_of, proper_fraction
+from lecture_lib._arrays import Array, one_of, proper_fraction, with_ones
 from lecture_lib.backprop import Fit, Monitor, Network, Objective, linear, tanh
-from lecture_lib.backprop.monitor import monitored
-from lecture_lib.backprop.passes import blocks
+from lecture_lib.backprop.monitor import Run
+from lecture_lib.backprop.network import blocks
 from lecture_lib.backprop.second_order import one_by_one
 from lecture_lib.wlsq._limits import require_one_tanh_layer, solvable
 from lecture_lib.wlsq.solves import (
@@ -19,7 +19,6 @@ from lecture_lib.wlsq.solves import (
     net_inputs,
     through_tanh,
     unit_by_unit,
-    with_ones,
 )
 
 Step = Literal["linearised", "artanh", "artanh_unweighted"]
@@ -43,8 +42,8 @@ def first_solve(objective: Objective, *, weighted: bool = True, clip: float = CL
     h = with_ones([objective.X, *network.activities(objective.X)][-2])
     ridge = _ridges(objective, network)[-1]
     blocks(w, network.sizes)[-1][...] = _output_layer(objective, h, ridge, clip, weighted)
-    with monitored(objective, 0, None) as run:
-        run.report(w, objective.measure(w))
+    with Run(objective, 0, None) as run:
+        run.report(w, run.evaluator.at(w).error())
         return run.result()
 
 
@@ -72,11 +71,11 @@ def lecture_loop(
         settings = {"iterations": iterations, "weighted": weighted, "monitor": monitor}
         return one_by_one(lecture_loop, objective, **settings)
     X, (ridge1, ridge2) = with_ones(objective.X), _ridges(objective, network)
-    a_star = objective.D if network.output is linear else net_inputs(objective.D, CLIP)
+    a_star = objective.D if network.output == linear else net_inputs(objective.D, CLIP)
     w = first_solve(objective, weighted=weighted).network.weights.copy()
     W1, W2 = blocks(w, network.sizes)
-    with monitored(objective, iterations, monitor) as run:
-        while run.report(w, objective.measure(w)):
+    with Run(objective, iterations, monitor) as run:
+        while run.report(w, run.evaluator.at(w).error()):
             h_star = (a_star - W2[-1]) @ np.linalg.pinv(W2[:-1])
             h_star *= 0.99 / (np.abs(h_star).max() or 1)
             W1[...] = through_tanh(X, h_star, ridge1, CLIP, weighted)
@@ -109,7 +108,7 @@ def train(
     """
     network = solvable(objective)
     require_one_tanh_layer(network)
-    if network.output is not linear:
+    if network.output != linear:
         raise ValueError("wlsq.train needs output='linear'. For classes, use targets of ±1.")
     one_of(step, "step", get_args(Step))
     if network.stack:
@@ -124,10 +123,12 @@ def train(
         return np.concatenate([W1.ravel(), W2.ravel()])
 
     def best(candidates: list[Array]) -> tuple[Array, Any]:
-        errors = np.nan_to_num([objective.measure(each) for each in candidates], nan=np.inf)
+        errors = np.nan_to_num(
+            [run.evaluator.at(each).error() for each in candidates], nan=np.inf
+        )
         return candidates[errors.argmin()], errors.min()
 
-    with monitored(objective, iterations, monitor) as run:
+    with Run(objective, iterations, monitor) as run:
         w, error = best([network.weights, completed(blocks(network.weights, network.sizes)[0])])
         passes = 2
         while run.report(w, error, passes):
@@ -159,7 +160,7 @@ def _hidden_change(X: Array, D: Array, W1: Array, W2: Array, ridge: Array, step:
 def _output_layer(
     objective: Objective, h: Array, ridge: Array, clip: float, weighted: bool
 ) -> Array:
-    if objective.network.output is linear:
+    if objective.network.output == linear:
         return least_squares(h, objective.D, ridge)
     return through_tanh(h, objective.D, ridge, clip, weighted)
 

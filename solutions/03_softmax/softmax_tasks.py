@@ -113,9 +113,7 @@ def _backward_case(rng: np.random.Generator, size: int) -> Case:
 
 
 def _backward(Y: Array, G: Array) -> Array:
-    delta = np.empty_like(Y)
-    softmax.backward(Y, G, delta)
-    return delta
+    return G * softmax.slope(Y)
 
 
 backward = Implement(

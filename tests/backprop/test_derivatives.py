@@ -8,9 +8,13 @@ from numpy.testing import assert_allclose
 from lecture_lib.backprop import (
     Network,
     Objective,
+    backward,
     finite_differences,
+    forward,
+    gradient_descent,
     logistic,
     softmax,
+    tanh,
 )
 
 ACTIVATIONS = ["logistic", "tanh", "relu", "linear", "softmax"]
@@ -76,13 +80,36 @@ def test_many_samples_are_worked_in_chunks_with_the_same_result(rng):
     assert_allclose(objective.jacobian(), network.jacobian(X))
 
 
-def test_the_backward_pass_hands_out_derivatives_by_hidden_activity(rng):
-    network = Network.random([2, 3, 1], rng)
-    passes = network.passes(network.weights, np.empty(network.n_weights), 1)
-    passes.forward(network.encode([[0.5, -1]]))
-    passes.delta[...] = 1
-    passes.backward()
-    assert_allclose(passes.layers[0].dy, network.layers[1][0].T)
+def test_the_two_passes_are_what_training_runs(rng):
+    X, D = rng.normal(size=(6, 2)), rng.uniform(size=(6, 2))
+    network = Network.random([2, 4, 3, 2], rng, hidden="logistic", output="logistic")
+    activities, a = forward(network.layers, X, logistic)
+    Y = logistic(a)
+    slopes, deltas = backward(network.layers, activities, (Y - D) * Y * (1 - Y) / 6, logistic)
+    trained = gradient_descent(Objective(network, X, D), rate=1, epochs=1).network
+    step = network.split(network.weights - trained.weights)
+    for (dW, db), (step_W, step_b), delta in zip(slopes, step, deltas, strict=True):
+        assert_allclose(dW, step_W, atol=1e-15)
+        assert_allclose([db, delta.sum(axis=0)], [step_b, step_b], atol=1e-15)
+
+
+@pytest.mark.parametrize("scale", [1e-300, 1e-9, 1, 1e3, 1e307])
+def test_tanh_of_many_numbers_is_numpys(scale, rng):
+    a = scale * rng.uniform(-1, 1, (100, 30))
+    assert_allclose(tanh(a), np.tanh(a), rtol=0, atol=1e-15 * min(scale, 1))
+
+
+@pytest.mark.parametrize("own_data", [False, True])
+def test_blocks_of_members_and_rows_add_up_to_the_whole(own_data, rng):
+    stack, X = Network.random([2, 300, 2], rng, stack=3), rng.normal(size=(3, 700, 2))
+    X = X if own_data else X[0]
+    activities, Y = forward(stack.layers, X, tanh)
+    slopes, _ = backward(stack.layers, activities, (Y - X) / 700, tanh)
+    objective = Objective(stack, X, X)
+    assert_allclose(stack(X), Y, atol=1e-12)
+    assert_allclose(objective.value(), np.sum((Y - X) ** 2, axis=(1, 2)) / 1400)
+    for (dW, _), (ours, _) in zip(slopes, stack.split(objective.gradient()), strict=True):
+        assert_allclose(ours, dW, atol=1e-12)
 
 
 def test_activations_agree_with_scipy_even_at_extremes():

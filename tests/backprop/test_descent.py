@@ -1,5 +1,4 @@
 import pickle
-from functools import partial
 
 import numpy as np
 import pytest
@@ -7,7 +6,6 @@ from numpy.testing import assert_allclose, assert_array_equal
 
 from lecture_lib.backprop import (
     DivergenceError,
-    ErrorBelow,
     Monitor,
     Network,
     Objective,
@@ -176,16 +174,6 @@ def test_only_a_long_run_reports_progress(sine, monkeypatch):
     monkeypatch.setattr(monitor_module, "monotonic", iter(range(0, 1000, 10)).__next__)
     gradient_descent(sine, rate=0.1, epochs=4, monitor=monitor)
     assert told == [(done, 4) for done in range(5)]
-
-
-def test_the_first_error_of_a_large_set_is_an_estimate_unless_a_rule_may_stop_at_it(rng):
-    X, d = np.zeros(5000), np.zeros(5000)
-    d[1] = 100  # the one sample that is wrong, and that the estimate passes over
-    train = partial(gradient_descent, rate=0.01, epochs=1, batch_size=50, rng=rng)
-    objective = Objective(Network([1, 1]), X, d)
-    assert train(objective).history[0] == 0
-    fit = train(objective, monitor=Monitor(ErrorBelow(0.5)))
-    assert (fit.history[0], fit.iterations) == (pytest.approx(1), 1)
 
 
 def test_augmenting_unshuffled_batches_leaves_the_data_alone(sine, rng):

@@ -30,6 +30,7 @@ from lecture_lib.backprop import (
     restarts,
     rprop,
 )
+from lecture_lib.backprop.evaluator import Evaluator
 from tests.peers import flat_weights, mlp
 
 TRAINERS = {
@@ -292,8 +293,7 @@ def test_nguyen_widrow_lengths(rng):
 def test_a_single_precision_jacobian_is_the_double_one_rounded(rng):
     X = rng.normal(size=(40, 3))
     objective = Objective(Network.random([3, 5, 2], rng), X, X[:, :2])
-    w = objective.network.weights
-    single = objective.linearise(w, single=True)[1]
+    single = Evaluator(objective).linearised(np.float32)[1]
     assert single.dtype == np.float32
     assert_allclose(single, objective.jacobian(), rtol=1e-6)
 
