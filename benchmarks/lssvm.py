@@ -14,6 +14,7 @@ from sklearn.model_selection import GridSearchCV
 from benchmarks.timing import race, row
 from lecture_lib import lssvm
 from lecture_lib.datasets import PROBLEMS
+from lecture_lib.estimators import LSSVMRegressor
 
 SIGMA, GAMMA = 2.0, 10.0
 
@@ -44,6 +45,27 @@ def fit(N, target, repeats):
     )
     note = errors(model(X_test), peer.predict(X_test), d_test)
     row(f"LS-SVM fit, 8-D, N={N:,}", *times, target, note, against="KernelRidge")
+
+
+def estimator(N, columns):
+    """KernelRidge is spared the standardising, which counts in our time."""
+    rng = np.random.default_rng(0)
+    X = rng.normal(size=(N, columns))
+    d = np.sin(X[:, 0]) + 0.1 * rng.normal(size=N)
+    *times, model, _ = race(
+        lambda: LSSVMRegressor(GAMMA, columns**0.5).fit(X, d),
+        lambda: KernelRidge(kernel="rbf", gamma=1 / columns, alpha=1 / GAMMA).fit(X, d),
+        51 if N <= 500 else 5,
+    )
+    work = f"`LSSVMRegressor`, given C and σ, {columns}-D, N={N:,}"
+    row(work, *times, 1.8, f"{len(model.model_.centres):,} centres", against="KernelRidge")
+
+
+def leave_one_out(N):
+    """Why one setting has a route of its own, beside that of tuning."""
+    problem = *data(N)[:2], lssvm.RBF(SIGMA), GAMMA
+    times = race(lambda: lssvm.leave_one_out(*problem), lambda: lssvm.tune(*problem), 3)[:2]
+    row(f"LS-SVM leave-one-out, 8-D, N={N:,}", *times, against="our `tune`, one setting")
 
 
 def predict(N, target):
@@ -103,6 +125,10 @@ if __name__ == "__main__":
     fit(200, 3, 101)
     fit(2000, 2, 9)
     fit(5000, 1.3, 3)
+    for N in 50, 200, 500, 1100, 2000, 3000:
+        for columns in 8, 100:
+            estimator(N, columns)
+    leave_one_out(1000)
     predict(200, None)
     predict(2000, 1.8)
     predict(5000, 1.8)

@@ -204,6 +204,19 @@ def test_lssvm_with_given_settings_is_the_librarys_and_copies_change_no_tuned_mo
     assert LSSVMRegressor(sigma=0.7).fit(X, y).sigma_ == 0.7
 
 
+def test_lssvm_is_exact_past_a_thousand_rows_unless_given_prototypes(rng):
+    X, y = wave(rng, 1100)
+    assert len(LSSVMRegressor(10, 1).fit(X, y).model_.centres) == 1100
+    assert len(LSSVMRegressor(sigma=1).fit(X, y).model_.centres) == 1100
+    assert len(LSSVMRegressor(10, 1, prototypes=400).fit(X, y).model_.centres) == 400
+
+
+@pytest.mark.parametrize("shape", [(30,), (30, 1), (30, 2)])
+def test_lssvm_predictions_are_shaped_like_the_targets(shape, rng):
+    X = rng.normal(size=(30, 2))
+    assert LSSVMRegressor().fit(X, rng.normal(size=shape)).predict(X).shape == shape
+
+
 @pytest.mark.filterwarnings("ignore::sklearn.exceptions.ConvergenceWarning")
 def test_alpha_means_what_it_does_in_scikit_learn(rng):
     X, y = (Scaler.fit(each)(each) for each in wave(rng, 40))

@@ -22,7 +22,6 @@ from lecture_lib.lssvm import (
     tune,
     tune_fixed_size,
 )
-from lecture_lib.lssvm.exact import held_out_errors
 
 fixed = partial(fit_fixed_size, rng=0)
 tune_fixed = partial(tune_fixed_size, rng=0)
@@ -42,9 +41,11 @@ def D(X, rng):
     return np.sin(3 * X) + 0.1 * rng.normal(size=X.shape) + [5, -2]
 
 
-def refitted(method, X, D):
-    rows = np.arange(len(X))
-    return np.concatenate([method(X[rows != n], D[rows != n])(X[[n]]) for n in rows])
+def refitted(method, X, D, groups=None):
+    groups, Y = np.arange(len(X)) if groups is None else np.array(groups), np.zeros(D.shape)
+    for held in groups == np.unique(groups)[:, None]:
+        Y[held] = method(X[~held], D[~held])(X[held])
+    return Y
 
 
 def mse(y, d):
@@ -102,8 +103,6 @@ def test_leave_one_out_equals_refitting(X, D, kernel, gamma):
     X[1] = X[0]
     Y = refitted(partial(fit, kernel=kernel, gamma=gamma), X, D)
     assert_allclose(leave_one_out(X, D, kernel, gamma), Y, rtol=0, atol=1e-9)
-    tunings_route = np.hstack([*held_out_errors(X, D, kernel, np.array([gamma]))])
-    assert_allclose(D + tunings_route.reshape(D.shape), Y, rtol=0, atol=1e-9)
     assert_allclose(tune(X, D, kernel, gamma).errors, [[mse(Y, D)]])
 
 
@@ -117,6 +116,39 @@ def test_fixed_size_leave_one_out_equals_refitting(X, D, kernel):
 
 
 @every_kernel
+@pytest.mark.parametrize("prototypes", [None, 6])
+def test_holding_out_groups_equals_refitting(X, D, rng, kernel, prototypes):
+    groups = rng.permutation([*"abcccddeefff", *"g" * 20, *"hi" * 4])
+    X[:8], D[:8] = X[0], D[0]  # copies, both within groups and across them
+    method = tune if prototypes is None else partial(tune_fixed, prototypes=prototypes)
+    tuning = method(X, D, kernel, [0.1, 100], groups=groups)
+    refit = (
+        partial(fixed_size.fit_on_centres, centres=tuning.model.centres) if prototypes else fit
+    )
+    for gamma, error in zip([0.1, 100], tuning.errors[0], strict=True):
+        Y = refitted(partial(refit, kernel=kernel, gamma=gamma), X, D, groups)
+        assert_allclose(error, mse(Y, D), rtol=1e-8)
+
+
+@both_tunings
+def test_by_default_equal_rows_are_held_out_together_and_all_count(X, D, method):
+    rows = np.r_[0:40, 0:10, 0:3]
+    default, told = (method(X[rows], D[rows], RBF(1), 5, groups=g) for g in (None, rows))
+    assert_allclose(default.errors, told.errors)
+    assert_array_equal(default.groups, default.groups[rows])
+    assert "53 rows in 40 groups" in repr(default)
+
+
+@both_tunings
+def test_groups_keep_related_rows_from_fooling_tuning(rng, method):
+    patient = np.repeat(np.arange(30), 4)
+    X, d = rng.normal(size=(30, 3))[patient], rng.normal(size=30)[patient]
+    X += 0.01 * rng.normal(size=X.shape)
+    assert method(X, d).errors.min() < 0.1 * d.var()
+    assert method(X, d, groups=patient).errors.min() > 0.6 * d.var()
+
+
+@every_kernel
 @pytest.mark.parametrize("gamma", [1, 1e4])
 def test_every_row_as_a_prototype_gives_the_exact_model(X, D, kernel, gamma):
     assert_allclose(
@@ -125,9 +157,8 @@ def test_every_row_as_a_prototype_gives_the_exact_model(X, D, kernel, gamma):
 
 
 @pytest.mark.parametrize(("sigma", "gamma"), [(0.5, 10), (2, 10), (8, 1e5), (30, 1e6)])
-def test_fixed_size_equals_nystroem_and_ridge_at_any_width(rng, monkeypatch, sigma, gamma):
-    monkeypatch.setattr(fixed_size, "_BLOCK", 10_000)
-    X, d = PROBLEMS["eight_inputs"].sample(rng, 3000)
+def test_fixed_size_equals_nystroem_and_ridge_at_any_width(rng, sigma, gamma):
+    X, d = PROBLEMS["eight_inputs"].sample(rng, 10_000)
     model = fixed(X, d, RBF(sigma), gamma, prototypes=60)
     phi = Nystroem(gamma=sigma**-2, n_components=60).fit(model.centres).transform(X)
     assert_allclose(model(X), Ridge(1 / gamma).fit(phi, d).predict(phi), atol=1e-5)
@@ -184,6 +215,8 @@ def test_any_labels(rng, names, method, options):
     X, labels = rng.normal(size=(60, 2)) + 12 * numbers[:, None], np.array(names)[numbers]
     classifier = fit_classifier(X, list(labels), method, **options)
     assert_array_equal(classifier(X), labels, strict=True)
+    column = labels[:, None]
+    assert_array_equal(fit_classifier(X, column, method, **options)(X), column, strict=True)
     assert classifier.model(X).shape == ((60,) if len(names) == 2 else (60, len(names)))
 
 
@@ -205,6 +238,14 @@ def test_outputs_are_shaped_like_targets_and_arguments_are_left_alone(X, rng, me
     assert model(X).shape == leave_one_out(X, D, RBF(1), 1).shape == shape
     assert not np.shares_memory(model.centres, X)
     assert_allclose(model(np.tile(X, (100, 1)))[-40:], model(X), atol=1e-12)
+
+
+@both_tunings
+@pytest.mark.parametrize("shape", [(40,), (40, 1), (40, 3)])
+def test_a_tuning_is_called_like_its_model(X, rng, method, shape):
+    tuning = method(X, rng.normal(size=shape).tolist())
+    assert tuning(X).shape == shape
+    assert_array_equal(tuning(X), tuning.model(X))
 
 
 # Size
@@ -261,6 +302,12 @@ def test_rows_that_coincide_by_chance_count_in_tuning(rng):
     X, d = datasets.parity(5)
     rows = rng.integers(32, size=200)
     assert tune(X[rows], d[rows]).errors.min() < 0.02
+
+
+def test_noisy_labels_of_categories_are_learnt(rng):
+    level = rng.integers(12, size=300)
+    tuning = tune(np.eye(12)[level], (level % 2) ^ (rng.random(300) < 0.1))
+    assert mse(tuning(np.eye(12)), 0.1 + 0.8 * (np.arange(12) % 2)) < 0.02  # the mean has 0.16
 
 
 @both_tunings
@@ -348,6 +395,10 @@ def test_tuning_passes_over_an_unusable_gamma_unless_it_might_have_won(X, D, met
         (lambda: fit([0, 1], [0, 1], Polynomial(3), 1)([1e200]), "overflow"),
         (lambda: tune([0], [0]), "1 sample"),
         (lambda: tune([0, 1], [0, 1], []), "empty"),
+        (lambda: tune([0, 1], [0, 1], groups="aa"), "groups has shape"),
+        (lambda: tune([0, 1], [0, 1], groups=[7, 7]), "one group"),
+        (lambda: tune([0, 1], [0, 1], groups=[1, 2, 3]), "groups has 3 rows"),
+        (lambda: tune([0, 1], [0, 1], groups=[1, np.nan]), "groups"),
         (lambda: tune([0, 1e-200], [0, 1]), "Standardise the inputs"),
         (lambda: fixed([0, 1], [0, 1], RBF(1), 1, prototypes=0), "prototypes"),
         (lambda: fixed(range(9000), range(9000), RBF(1), 1, prototypes=9000), "Use fewer"),
@@ -366,7 +417,7 @@ def test_bad_input_is_explained(job, message):
 
 
 @pytest.mark.parametrize("kernel", [RBF(0.7), Polynomial(2)])
-def test_a_fit_across_several_tiles_meets_the_optimality_conditions(kernel, rng):
+def test_a_fit_on_many_rows_meets_the_optimality_conditions(kernel, rng):
     X, d = rng.normal(size=(600, 3)), rng.normal(size=600)
     model = fit(X, d, kernel, 5)
     np.testing.assert_allclose(model.alpha, 5 * (d - model(X)), atol=1e-7)
@@ -374,8 +425,8 @@ def test_a_fit_across_several_tiles_meets_the_optimality_conditions(kernel, rng)
 
 def test_a_function_that_is_no_kernel_is_refused():
     class Negative(Linear):
-        def units(self, centres):
-            return lambda X: -X @ centres.T
+        def _activity(self, a):
+            a *= -1
 
     with pytest.raises(ValueError, match="not positive definite"):
         fit([1, 2, 3], [0, 1, 0], Negative(), 10)

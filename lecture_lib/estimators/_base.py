@@ -30,6 +30,19 @@ class Adapter(BaseEstimator, ABC):  # type: ignore[misc]
         check_is_fitted(self)
         return validate_data(self, X, reset=False, dtype=np.float64)
 
+    def _examples(self, X: Any, y: Any, **options: Any) -> tuple[Array, Array]:
+        """The checked training data. Checking takes longer than fitting a small LS-SVM."""
+        plain = _plainly_fine(X, y)
+        return validate_data(
+            self,
+            X,
+            y,
+            skip_check_array=plain,
+            dtype=np.float64,
+            ensure_min_samples=2,
+            **options,
+        )
+
     def _generator(self) -> np.random.Generator:
         if isinstance(self.random_state, np.random.Generator):
             return self.random_state
@@ -39,9 +52,7 @@ class Adapter(BaseEstimator, ABC):  # type: ignore[misc]
 class Regressor(RegressorMixin, Adapter):  # type: ignore[misc]
     def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
         """Learn y, which is a vector or has a column for each output."""
-        inputs, targets = validate_data(
-            self, X, y, dtype=np.float64, multi_output=True, ensure_min_samples=2
-        )
+        inputs, targets = self._examples(X, y, multi_output=True)
         self._learn(inputs, matrix(targets, "y"), self._generator())
         self._target_shape = targets.shape[1:]
         return self
@@ -59,7 +70,7 @@ class Regressor(RegressorMixin, Adapter):  # type: ignore[misc]
 class Classifier(ClassifierMixin, Adapter):  # type: ignore[misc]
     def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
         """Learn the labels y, which may be whole numbers or text."""
-        inputs, labels = validate_data(self, X, y, dtype=np.float64, ensure_min_samples=2)
+        inputs, labels = self._examples(X, y)
         check_classification_targets(labels)
         classes, numbers = np.unique(labels, return_inverse=True)
         if len(classes) < 2:
@@ -78,3 +89,12 @@ class ProbabilisticClassifier(Classifier):
     def predict_proba(self, X: ArrayLike) -> Array:
         """The probability of each of `classes_`, with a row for each sample."""
         return self._outputs(self._checked(X))
+
+
+def _plainly_fine(X: object, y: object) -> bool:
+    """Whether these are already a finite matrix of floats and a matching vector of numbers."""
+    if type(X) is not np.ndarray or type(y) is not np.ndarray:
+        return False
+    shaped = X.ndim == 2 and X.size > 0 and len(X) > 1 and y.shape == (len(X),)
+    typed = X.dtype == np.float64 and y.dtype.kind in "biuf"
+    return bool(shaped and typed and np.isfinite(X).all() and np.isfinite(y).all())

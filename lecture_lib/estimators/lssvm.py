@@ -1,15 +1,20 @@
 """Least-squares support vector machines with a Gaussian kernel."""
 
+from functools import partial
+
 import numpy as np
 from numpy.typing import ArrayLike
 
 from lecture_lib import lssvm
-from lecture_lib._arrays import Array, positive, whole
-from lecture_lib._repeats import without_copies
+from lecture_lib._arrays import Array, whole
+from lecture_lib._repeats import copy_groups
 from lecture_lib.estimators._base import Adapter, Classifier, Regressor, Seed
 from lecture_lib.estimators._rows import at_most
+from lecture_lib.lssvm.kernels import one_positive
 from lecture_lib.validation import Scaler
 
+PROTOTYPES = 1000
+EXACT_TO_FIT, EXACT_TO_TUNE = 3500, 1500  # rows, up to which so many prototypes save no time
 ROWS_PER_PROTOTYPE = 4  # at most, while the width is being chosen
 
 
@@ -19,7 +24,7 @@ class _LSSVM(Adapter):
         C: float | None = None,
         sigma: float | None = None,
         *,
-        prototypes: int = 1000,
+        prototypes: int | None = None,
         standardise: bool = True,
         random_state: Seed = None,
     ) -> None:
@@ -31,40 +36,43 @@ class _LSSVM(Adapter):
 
     def _fit_model(self, X: Array, D: Array, rng: np.random.Generator) -> lssvm.LSSVM:
         """The model for the targets D. It reads inputs that have been through `scaler_`."""
-        m = whole(self.prototypes, "prototypes", 2)
         unchanged = Scaler(np.zeros(X.shape[1]), np.ones(X.shape[1]))
         self.scaler_ = Scaler.fit(X) if self.standardise else unchanged
         X = self.scaler_(X)
-        self.C_, self.sigma_ = self._settings(X, D, rng)
-        kernel = lssvm.RBF(self.sigma_)
-        if len(X) <= m:
-            return lssvm.fit(X, D, kernel, self.C_)
-        return lssvm.fit_fixed_size(X, D, kernel, self.C_, prototypes=m, rng=rng)
+        C = None if self.C is None else one_positive(self.C, "C")
+        kernel = None if self.sigma is None else lssvm.RBF(self.sigma)
+        m = PROTOTYPES if self.prototypes is None else whole(self.prototypes, "prototypes", 2)
+        exact = len(X) <= (EXACT_TO_FIT if self.prototypes is None else m)
 
-    def _settings(self, X: Array, D: Array, rng: np.random.Generator) -> tuple[float, float]:
-        """C and sigma, as given or by leave-one-out."""
         self.tuning_ = None
-        C = None if self.C is None else float(positive(self.C, "C"))
-        if C is not None and self.sigma is not None:
-            return C, self.sigma
-        rows = without_copies(X, D)
-        repeats = len(X) / len(rows)  # repeating every row is the same as multiplying C
-
-        def tune(rows: Array, kernel: lssvm.Kernel | None) -> lssvm.Tuning:
-            problem = X[rows], D[rows], kernel, None if C is None else C * repeats
-            if len(rows) <= self.prototypes:
-                return lssvm.tune(*problem)
-            return lssvm.tune_fixed_size(*problem, prototypes=self.prototypes, rng=rng)
-
-        if self.sigma is not None:
-            self.tuning_ = tune(rows, lssvm.RBF(self.sigma))
+        if C is None or kernel is None:
+            self.tuning_ = self._tune(X, D, kernel, C, exact, m, rng)
+            model = self.tuning_.model
+        elif exact:
+            model = lssvm.fit(X, D, kernel, C)
         else:
-            some = at_most(ROWS_PER_PROTOTYPE * self.prototypes, rows, rng)
-            self.tuning_ = tune(some, None)
-            if C is None and len(some) < len(rows):
-                self.tuning_ = tune(rows, self.tuning_.model.kernel)
-        best = self.tuning_.model
-        return C or best.gamma / repeats, best.kernel.sigma  # type: ignore[attr-defined]
+            model = lssvm.fit_fixed_size(X, D, kernel, C, prototypes=m, rng=rng)
+        self.C_, self.sigma_ = model.gamma, model.kernel.sigma  # type: ignore[attr-defined]
+        return model
+
+    def _tune(
+        self,
+        X: Array,
+        D: Array,
+        kernel: lssvm.Kernel | None,
+        C: float | None,
+        exact: bool,
+        m: int,
+        rng: np.random.Generator,
+    ) -> lssvm.Tuning:
+        """Choose whichever of the kernel and C is None."""
+        if exact and copy_groups(X, D).max() < max(m, EXACT_TO_TUNE):
+            return lssvm.tune(X, D, kernel, C)
+        tune = partial(lssvm.tune_fixed_size, gammas=C, prototypes=m, rng=rng)
+        if kernel is None and len(X) > ROWS_PER_PROTOTYPE * m:
+            some = at_most(ROWS_PER_PROTOTYPE * m, np.arange(len(X)), rng)
+            kernel = tune(X[some], D[some]).model.kernel
+        return tune(X, D, kernel)
 
 
 class LSSVMRegressor(Regressor, _LSSVM):
@@ -72,7 +80,8 @@ class LSSVMRegressor(Regressor, _LSSVM):
 
     A larger `C`, the γ of `lecture_lib.lssvm`, follows the data more closely. Whichever of `C`
     and `sigma` is None is tuned by leave-one-out. A table with more rows than `prototypes` gets
-    the fixed-size form, with units on that many random rows.
+    the fixed-size form, with units on that many random rows. By default the model is exact where
+    that is quicker than 1,000 prototypes: up to 3,500 rows, or 1,500 if it must be tuned.
 
     After `fit`: `C_`, `sigma_`, `tuning_` (None if nothing was tuned), and `model_`, which works
     between `scaler_` and `target_scaler_`.

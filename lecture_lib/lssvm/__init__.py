@@ -1,7 +1,7 @@
 """Least-squares support vector machines: y = Σ αₙ K(x, xₙ) + b, from one linear system.
 
 model = fit(X, D, RBF(sigma=1), gamma=10)
-model = tune(X, D).model  # σ and γ chosen by leave-one-out
+model = tune(X, D)  # σ and γ chosen by leave-one-out
 classifier = fit_classifier(X, labels)
 
 After Suykens and others, Least Squares Support Vector Machines, 2002.

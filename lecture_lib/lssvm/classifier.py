@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from lecture_lib._arrays import Array, fits_in_memory, matrix, same_samples
+from lecture_lib.lssvm._checks import numbered
 from lecture_lib.lssvm.model import LSSVM
 from lecture_lib.lssvm.tuning import Tuning, tune
 
@@ -21,10 +22,13 @@ class Classifier:
     model: LSSVM
     """Gives the scores: one per class, or for two classes one that is positive for the second."""
     tuning: Tuning | None
+    column: bool
+    """Whether the labels came as an (N, 1) column, as the predictions then do."""
 
     def __call__(self, X: ArrayLike) -> Array:
         Y = self.model(X)
-        return self.classes[(Y > 0).astype(int) if Y.ndim == 1 else Y.argmax(axis=1)]
+        labels = self.classes[(Y > 0).astype(int) if Y.ndim == 1 else Y.argmax(axis=1)]
+        return labels[:, None] if self.column else labels
 
 
 def fit_classifier(
@@ -38,7 +42,9 @@ def fit_classifier(
     `method` is `tune`, `fit`, `tune_fixed_size` or `fit_fixed_size`, and gets the `options`.
     """
     X = matrix(X, "X")
-    classes, numbers = _numbered(labels)
+    classes, numbers = numbered(labels, "labels")
+    if len(classes) < 2:
+        raise ValueError("labels has one class or none; a classifier needs at least two.")
     same_samples(X=len(X), labels=len(numbers))
     fits_in_memory(
         5 * 8 * len(X) * len(classes),
@@ -47,24 +53,5 @@ def fit_classifier(
     )
     D = np.where(numbers[:, None] == np.arange(len(classes)), 1.0, -1.0)
     result = method(X, D[:, 1] if len(classes) == 2 else D, **options)
-    if isinstance(result, Tuning):
-        return Classifier(classes, result.model, result)
-    return Classifier(classes, result, None)
-
-
-def _numbered(labels: ArrayLike) -> tuple[Array, Array]:
-    """The classes, and the place of each label among them."""
-    given = np.asarray(
-        labels, dtype=object
-    )  # or NumPy would turn 1 and NaN among words to text
-    if given.ndim != 1:
-        raise ValueError(f"labels has shape {given.shape}; give a list with one per sample.")
-    try:
-        distinct = sorted(set(given))
-    except TypeError:
-        raise ValueError("labels must be all numbers or all text, with none missing.") from None
-    if any(label != label for label in distinct):
-        raise ValueError("labels contains NaN. Remove the rows that have no label.")
-    if len(distinct) < 2:
-        raise ValueError("labels has one class or none; a classifier needs at least two.")
-    return np.unique(np.asarray(labels), return_inverse=True)
+    model, tuning = (result.model, result) if isinstance(result, Tuning) else (result, None)
+    return Classifier(classes, model, tuning, column=np.ndim(labels) == 2)

@@ -1,21 +1,12 @@
-"""The LS-SVM with a unit on every example, and its leave-one-out errors.
-
-Minimising ½‖w‖² + (γ/2) Σ e² leads to the system
-
-    [0  1ᵀ] [b]   [0]
-    [1  M ] [α] = [d],    M = K + I/γ.
-
-With u = M⁻¹1, its solution is b = u·d / Σu and α = M⁻¹d − b·u.
-"""
-
-from collections.abc import Iterator
+"""The LS-SVM with a unit on every sample, and its leave-one-out errors."""
 
 import numpy as np
 import scipy
 from numpy.typing import ArrayLike
 
 from lecture_lib._arrays import Array, fits_in_memory
-from lecture_lib.lssvm._checks import examples, usable_gamma
+from lecture_lib.lssvm._checks import examples, room_for_leave_one_out, usable_gamma
+from lecture_lib.lssvm._rows import whole_groups
 from lecture_lib.lssvm.kernels import Kernel
 from lecture_lib.lssvm.model import LSSVM
 
@@ -23,71 +14,96 @@ from lecture_lib.lssvm.model import LSSVM
 def fit(X: ArrayLike, D: ArrayLike, kernel: Kernel, gamma: float) -> LSSVM:
     """Fit targets D, a vector or a column for each output. Larger γ follows them more closely.
 
+    Minimising ½‖w‖² + (γ/2) Σ e² leads to the system
+
+        [0  1ᵀ] [b]   [0]
+        [1  M ] [α] = [d],    M = K + I/γ.
+
+    The lower rows say that α = M⁻¹d − b M⁻¹1, or v − b u for short.
+    The top row says that Σα = 0, so b = Σv / Σu.
+
     It takes time in proportion to N³ and memory to N².
     """
-    return _solve(*examples(X, D), kernel, gamma)[0]
-
-
-def _solve(X: Array, D: Array, kernel: Kernel, gamma: float) -> tuple[LSSVM, Array, Array]:
-    """The model, u, and the Cholesky factor L of M, whose upper triangle is rubbish."""
-    N = len(X)
+    X, D = examples(X, D)
+    N, gamma = len(X), usable_gamma(gamma, kernel, X)
     fits_in_memory(
         8 * N * N,
         f"An exact LS-SVM on {N:,} rows",
         "Use the fixed-size method, fit_fixed_size.",
     )
-    gamma = usable_gamma(gamma, kernel, X)
-    M = kernel.upper_triangle(X)
-    M.flat[:: N + 1] += 1 / gamma
-    mean = D.sum(axis=0) / N  # left in, a large mean would cost digits
-    sides = np.concatenate([np.ones((N, 1)), (D - mean).reshape(N, -1)], axis=1)
-    # Cholesky's method. It reads one triangle of M, and takes a transpose without a copy.
-    L, solved, failed = scipy.linalg.lapack.dposv(M.T, sides, lower=True, overwrite_a=True)
-    if failed:
-        raise ValueError(f"{kernel} is not a kernel: K + I/γ is not positive definite.")
-    u, v = solved[:, 0], solved[:, 1:].reshape(D.shape)
+    mean = D.sum(axis=0) / N  # it only moves b, and a large one would cost digits
+
+    M = kernel.upper_triangle(X)  # K, which is symmetric
+    M.flat[:: N + 1] += 1 / gamma  # K + I/γ
+    L = _cholesky(M)  # M = L Lᵀ
+    u, v = _solve(L, np.ones(N)), _solve(L, D - mean)  # M⁻¹1 and M⁻¹d
     b = v.sum(axis=0) / u.sum()
-    return LSSVM(kernel, gamma, X.copy(), v - np.multiply.outer(u, b), b + mean), u, L
+    alpha = v - np.multiply.outer(u, b)
+    return LSSVM(kernel, gamma, X.copy(), alpha, b + mean)
 
 
 def leave_one_out(X: ArrayLike, D: ArrayLike, kernel: Kernel, gamma: float) -> Array:
-    """For each example, the output of the model fitted to all the others. Shaped like D.
+    """For each sample, the output of the model fitted to all the others. Shaped like D.
 
-    Its error is −αₙ / cₙ, where cₙ = (M⁻¹)ₙₙ − uₙ² / Σu is on the diagonal of the whole
-    system's inverse. The second term is there because the bias is refitted too.
+    Its error is −αₙ / cₙ. Here cₙ is on the diagonal of C = M⁻¹ − u uᵀ / Σu, the block of the
+    whole system's inverse that turns d into α. M and u are those of `fit`.
     """
     X, D = examples(X, D, at_least=2)
     room_for_leave_one_out(len(X))
-    model, u, L = _solve(X, D, kernel, gamma)
-    M_inverse, _ = scipy.linalg.lapack.dpotri(L, lower=True, overwrite_c=True)
-    c = M_inverse.diagonal() - u * (u / u.sum())
+    model = fit(X, D, kernel, gamma)
+    M = kernel.upper_triangle(X)
+    M.flat[:: len(X) + 1] += 1 / model.gamma
+    L = _cholesky(M)
+    u = _solve(L, np.ones(len(X)))
+    R = np.triu(scipy.linalg.lapack.dtrtri(L, lower=True, overwrite_c=True)[0].T)  # M⁻¹ = R Rᵀ
+    c = np.vecdot(R, R) - u * (u / u.sum())
     return D - (model.alpha.T / c).T
 
 
-def room_for_leave_one_out(N: int) -> None:
-    """Refuse a job if K, its eigenvectors and LAPACK's three work matrices would not fit."""
-    fits_in_memory(
-        5 * 8 * N * N,
-        f"Exact leave-one-out on {N:,} rows",
-        "Use the fixed-size method, tune_fixed_size.",
-    )
+def held_out_errors(
+    X: Array, D: Array, kernel: Kernel, gammas: Array, groups: Array, copies: Array
+) -> Array:
+    """For each γ, the sum of the squared errors when each group of rows is held out in turn.
 
+    A row by itself has the error −αₙ / cₙ of `leave_one_out`, and the errors e of a larger group
+    solve C e = −α, on its own rows and columns. With K = V Λ Vᵀ we have
+    M⁻¹ = V (Λ + I/γ)⁻¹ Vᵀ, so one decomposition serves every γ.
 
-def held_out_errors(X: Array, D: Array, kernel: Kernel, gammas: Array) -> Iterator[Array]:
-    """For each output, the leave-one-out errors y − d: a row per example, a column per γ.
-
-    They are the −αₙ / cₙ of `leave_one_out`, but found by a route that suits a search.
-    With K = V Λ Vᵀ we have M⁻¹ = V (Λ + I/γ)⁻¹ Vᵀ, so one decomposition serves every γ.
+    A row stands for so many `copies`, which multiplies its equation and its error by √copies.
     """
-    eigenvalues, V = np.linalg.eigh(kernel(X, X))
-    inverse = 1 / (eigenvalues[:, None] + 1 / gammas)
+    fits_in_memory(4 * 8 * D.size * len(gammas), "The held-out errors", "Try fewer gammas.")
+    ones = np.sqrt(copies)
+    K, d = kernel(X, X), ones * D.T  # d is (outputs, N)
+    K *= ones
+    K *= ones[:, None]
+    eigenvalues, V = np.linalg.eigh(K)
+    inverse = 1 / (eigenvalues + 1 / gammas[:, None])  # (γ, N)
 
-    def solve(side: Array) -> Array:
-        return V @ (inverse * (side @ V)[:, None])
+    u = (inverse * (ones @ V)) @ V.T  # (γ, N)
+    v = (inverse * (d @ V)[:, None]) @ V.T  # (outputs, γ, N)
+    share = u / (u @ ones)[:, None]
+    alpha = v - (v @ ones)[..., None] * share
+    c = inverse @ (V**2).T - u * share
+    e = -alpha / c
+    for rows in whole_groups(groups, X):
+        if rows.shape[1] > 1:
+            V_rows = V[rows]  # (groups, size, N)
+            for j in range(len(gammas)):
+                C = (V_rows * inverse[j]) @ V_rows.mT
+                C -= u[j, rows, None] * share[j, rows[:, None]]
+                e[:, j].T[rows] = -np.linalg.solve(C, alpha[:, j].T[rows])
+    return np.sum(e**2, axis=(0, 2))
 
-    u = solve(np.ones(len(X)))
-    share = u / u.sum(axis=0)
-    c = V**2 @ inverse - u * share
-    for d in (D - D.mean(axis=0)).reshape(len(X), -1).T:
-        alpha = solve(d) - (d @ share) * u
-        yield -alpha / c
+
+def _cholesky(M: Array) -> Array:
+    """L with L Lᵀ = M, from M's upper triangle and in its memory. Above the diagonal is rubbish."""
+    L, failed = scipy.linalg.lapack.dpotrf(M.T, lower=True, clean=False, overwrite_a=True)
+    if failed:
+        raise ValueError("This is not a kernel: K + I/γ is not positive definite.")
+    return L
+
+
+def _solve(L: Array, d: Array) -> Array:
+    """(L Lᵀ)⁻¹ d, by substituting forwards and then backwards."""
+    substitute = scipy.linalg.lapack.dtrtrs
+    return substitute(L, substitute(L, d, lower=True)[0], lower=True, trans=True)[0]

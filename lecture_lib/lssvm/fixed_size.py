@@ -1,22 +1,13 @@
-"""The fixed-size LS-SVM: units on m prototypes only, fitted to all N examples.
-
-With K(prototypes, prototypes) = V Λ Vᵀ, the m features φ(x) = K(x, prototypes) V Λ^(−½) have
-nearly the kernel as their dot product (the Nyström approximation). What remains is ridge
-regression on φ with a free bias. It needs only sums over the examples, taken block by block.
-"""
-
-from collections.abc import Iterator
-from dataclasses import dataclass
+"""The fixed-size LS-SVM: units on m prototypes only, fitted to all N samples."""
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from lecture_lib._arrays import Array, fits_in_memory, generator, whole
 from lecture_lib.lssvm._checks import examples, usable_gamma
+from lecture_lib.lssvm._rows import blocks, whole_groups
 from lecture_lib.lssvm.kernels import Kernel
 from lecture_lib.lssvm.model import LSSVM
-
-_BLOCK = 2**20  # eight megabytes of kernel values
 
 
 def fit_fixed_size(
@@ -33,8 +24,7 @@ def fit_fixed_size(
     It takes time in proportion to N·m² and memory to m², for m prototypes.
     """
     X, D = examples(X, D)
-    centres = choose_prototypes(X, prototypes, rng)
-    return fit_on_centres(X, D, kernel, gamma, centres)
+    return fit_on_centres(X, D, kernel, gamma, choose_prototypes(X, prototypes, rng))
 
 
 def choose_prototypes(X: Array, m: int, rng: np.random.Generator | int) -> Array:
@@ -45,74 +35,85 @@ def choose_prototypes(X: Array, m: int, rng: np.random.Generator | int) -> Array
 
 
 def fit_on_centres(X: Array, D: Array, kernel: Kernel, gamma: float, centres: Array) -> LSSVM:
-    """The fixed-size model on prototypes that are already chosen."""
+    """Solve the primal problem: ridge regression on the features φ(x) = K(x, centres) T.
+
+    With the features Φ and the targets d centred, (ΦᵀΦ + I/γ) w = Φᵀd.
+    """
     gamma = usable_gamma(gamma, kernel, X)
-    ridge = _Ridge.of(X, D, kernel, centres, gamma)
-    w = ridge.overlaps / (ridge.squares[:, None] + 1 / gamma)
-    alpha, b = ridge.to_features @ w, -ridge.means @ w
-    outputs = D.shape[1:]
-    return LSSVM(
-        kernel, gamma, centres, alpha.reshape(-1, *outputs), D.mean(axis=0) + b.reshape(outputs)
-    )
+    T, mean_phi, phi_phi, phi_d = normal_equations(X, D, kernel, gamma, centres)
+    w = np.linalg.solve(phi_phi + np.eye(len(phi_phi)) / gamma, phi_d)
+    return LSSVM(kernel, gamma, centres, alpha=T @ w, b=D.mean(axis=0) - mean_phi @ w)
+
+
+def normal_equations(
+    X: Array, D: Array, kernel: Kernel, gamma: float, centres: Array
+) -> tuple[Array, Array, Array, Array]:
+    """T, the mean of φ, and the centred ΦᵀΦ and Φᵀd, accurate for this γ and any smaller one.
+
+    With K(centres, centres) = V Λ Vᵀ and T = V Λ^(−½), the dot product φ(x)·φ(z) is nearly
+    K(x, z): the Nyström approximation.
+    """
+    eigenvalues, V = np.linalg.eigh(kernel(centres, centres))
+    kept = eigenvalues > 1e-15 * eigenvalues[-1]  # the rest are rounding noise
+    T = V[:, kept] / np.sqrt(eigenvalues[kept])
+    late = _may_transform_late(eigenvalues[kept], len(X) / len(centres), gamma)
+
+    d, width = D - D.mean(axis=0), len(T) if late else T.shape[1]
+    phi_phi, phi_d, total = (np.zeros((width, *more)) for more in ([width], D.shape[1:], []))
+    for rows in blocks(len(X), centres):
+        K = kernel(X[rows], centres)
+        phi = K if late else K @ T
+        phi_phi += phi.T @ phi
+        phi_d += phi.T @ d[rows]
+        total += np.ones(len(phi)) @ phi
+    if late:
+        phi_phi, phi_d, total = T.T @ phi_phi @ T, T.T @ phi_d, total @ T
+    mean_phi = total / len(X)
+    return T, mean_phi, phi_phi - np.outer(total, mean_phi), phi_d
 
 
 def held_out_errors(
-    X: Array, D: Array, kernel: Kernel, gammas: Array, centres: Array
-) -> Iterator[Array]:
-    """For each block and output, the leave-one-out errors: a row per example, a column per γ.
+    X: Array, D: Array, kernel: Kernel, gammas: Array, groups: Array, centres: Array
+) -> Array:
+    """For each γ, the sum of the squared errors when each group of rows is held out in turn.
 
-    The error is e / (1 − h), where the leverage h is ∂y/∂d for that example. Its term 1/N
-    comes from the bias. The prototypes stay as they are when an example is left out.
+    The outputs are y = H d, with H = Φ (ΦᵀΦ + I/γ)⁻¹ Φᵀ + 1/N. Holding a row out turns its error
+    e into e / (1 − Hₙₙ), and a group's into (I − H)⁻¹ e, on its own rows and columns. The
+    prototypes stay as they are.
     """
-    ridge = _Ridge.of(X, D, kernel, centres, gammas.max())
-    inverse = 1 / (ridge.squares[:, None] + 1 / gammas)
-    D = (D - D.mean(axis=0)).reshape(len(X), -1)
-    for rows, K in kernel.in_blocks(X, centres, _BLOCK):
-        features = K @ ridge.to_features - ridge.means
-        h = 1 / len(X) + features**2 @ inverse
-        for d, overlaps in zip(D[rows].T, ridge.overlaps.T, strict=True):
-            y = features @ (inverse * overlaps[:, None])
-            yield (y - d[:, None]) / (1 - h)
+    T, mean_phi, phi_phi, phi_d = normal_equations(X, D, kernel, gammas.max(), centres)
+    squares, turn = np.linalg.eigh(phi_phi)  # turned features make ΦᵀΦ + I/γ diagonal
+    inverse = 1 / (squares.clip(0) + 1 / gammas[:, None])  # (γ, m)
+    w = inverse * (phi_d.T @ turn)[:, None]  # (outputs, γ, m)
+    T, mean_phi, d = T @ turn, mean_phi @ turn, D - D.mean(axis=0)
+
+    total = np.zeros(len(gammas))
+    for rows in whole_groups(groups, centres):
+        phi = kernel(X[rows.ravel()], centres) @ T - mean_phi
+        e = w @ phi.T - d[rows.ravel()].T[:, None]  # (outputs, γ, rows)
+        if rows.shape[1] == 1:
+            e /= 1 - (inverse @ (phi**2).T + 1 / len(X))
+        else:
+            for j in range(len(gammas)):
+                B = np.column_stack(
+                    [phi * np.sqrt(inverse[j]), np.full(len(phi), len(X) ** -0.5)]
+                )
+                held = _held_out(B.reshape(*rows.shape, -1), e[:, j].T.reshape(*rows.shape, -1))
+                e[:, j] = held.reshape(rows.size, -1).T
+        total += np.sum(e**2, axis=(0, 2))
+    return total
 
 
-@dataclass(frozen=True)
-class _Ridge:
-    """The features φ, centred and rotated so that on the examples they are uncorrelated.
-
-    Each then has a weight of its own: its overlap with d, over its sum of squares plus 1/γ.
-    """
-
-    to_features: Array
-    means: Array
-    squares: Array
-    overlaps: Array
-
-    @staticmethod
-    def of(X: Array, D: Array, kernel: Kernel, centres: Array, gamma: float) -> "_Ridge":
-        """Accurate for this γ and any smaller one."""
-        N = len(X)
-        eigenvalues, V = np.linalg.eigh(kernel(centres, centres))
-        kept = eigenvalues > 1e-15 * eigenvalues[-1]  # the rest are rounding noise
-        to_phi = V[:, kept] / np.sqrt(eigenvalues[kept])
-        late = _may_transform_late(eigenvalues[kept], N / len(centres), gamma)
-
-        sides = np.column_stack([np.ones(N), D - D.mean(axis=0)])
-        width = len(centres) if late else kept.sum()
-        gram, sums = np.zeros((width, width)), np.zeros((sides.shape[1], width))
-        for rows, K in kernel.in_blocks(X, centres, _BLOCK):
-            block = K if late else K @ to_phi
-            gram += block.T @ block
-            sums += sides[rows].T @ block
-        if late:
-            gram, sums = to_phi.T @ gram @ to_phi, sums @ to_phi
-
-        means = sums[0] / N
-        squares, turn = np.linalg.eigh(gram - N * np.outer(means, means))
-        return _Ridge(to_phi @ turn, means @ turn, squares.clip(0), (sums[1:] @ turn).T)
+def _held_out(B: Array, e: Array) -> Array:
+    """(I − H)⁻¹ e for H = B Bᵀ, by the smaller of two systems."""
+    _, size, width = B.shape
+    if size <= width:
+        return np.linalg.solve(np.eye(size) - B @ B.mT, e)
+    return e + B @ np.linalg.solve(np.eye(width) - B.mT @ B, B.mT @ e)
 
 
 def _may_transform_late(eigenvalues: Array, rows_per_prototype: float, gamma: float) -> bool:
-    """Whether we can sum KᵀK, and turn it into φᵀφ only at the end.
+    """Whether we can sum KᵀK, and turn it into ΦᵀΦ only at the end.
 
     That is a third of the work, but it squares the condition number. So the rounding error
     in the weakest feature must be tiny beside that feature's sum of squares plus 1/γ.

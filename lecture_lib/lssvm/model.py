@@ -6,9 +6,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from lecture_lib._arrays import Array, inputs
+from lecture_lib.lssvm._rows import blocks
 from lecture_lib.lssvm.kernels import Kernel
-
-_BLOCK = 2**17  # a megabyte of kernel values, which stays in the processor's cache
 
 
 @dataclass(frozen=True, repr=False, eq=False)
@@ -26,8 +25,10 @@ class LSSVM:
     def __call__(self, X: ArrayLike) -> Array:
         X = inputs(X, self.centres.shape[1])
         with np.errstate(over="ignore", invalid="ignore"):
-            blocks = self.kernel.in_blocks(X, self.centres, _BLOCK)
-            Y = np.concatenate([K @ self.alpha for _, K in blocks]) + self.b
+            parts = [X[rows] for rows in blocks(len(X), self.centres)]
+            Y = np.concatenate(
+                [self.kernel(x, self.centres) @ self.alpha + self.b for x in parts]
+            )
         if not np.isfinite(Y).all():
             raise ValueError("The outputs overflow: X lies far outside the training inputs.")
         return Y

@@ -28,10 +28,10 @@ class Scaler:
     def fit(cls, X: ArrayLike) -> Self:
         X = np.atleast_1d(finite(X, "X"))
         shifted = X - X[0]  # exact for a constant column, which a mean need not be
-        size = np.abs(shifted).max(axis=0)
+        size = shifted.max(axis=0) - shifted.min(axis=0)
         varies = size > ROUNDING * np.abs(X[0])
         shifted /= np.where(varies, size, np.inf)  # so that the squares cannot overflow
-        mean = shifted.mean(axis=0)
+        mean = shifted.sum(axis=0) / len(X)
         variance = np.einsum("n...,n...->...", shifted, shifted) / len(X) - mean**2
         return cls(X[0] + size * mean, size * np.sqrt(variance))
 
