@@ -1,7 +1,7 @@
 """Turn arguments into arrays, or say what is wrong with them."""
 
 from collections.abc import Collection
-from numbers import Integral
+from numbers import Integral, Real
 from typing import Any
 
 import numpy as np
@@ -56,6 +56,36 @@ def inputs(X: ArrayLike, width: int) -> Array:
             f"Pass one row per sample: shape (N, {width})."
         )
     return X
+
+
+def numbered(labels: ArrayLike, name: str = "labels") -> tuple[Array, Array]:
+    """The sorted classes, and a vector with the place of each label among them.
+
+    Labels are text, numbers or booleans, in a vector or in one column.
+    """
+    # As objects, or NumPy would turn a 1 or a NaN among words into text.
+    given = np.asarray(labels, dtype=None if hasattr(labels, "dtype") else object)
+    if given.shape[1:] not in ((), (1,)) or not given.ndim or not given.size:
+        raise ValueError(f"{name} has shape {given.shape}; it needs one label for each row.")
+    given = given.ravel()
+    if given.dtype == object:
+        kinds = [_kind(label) for label in given]
+        for n, kind in enumerate(kinds):
+            if kind is None or kind != kinds[0]:
+                raise ValueError(
+                    f"{name} has {given[n]!r} in row {n}. Labels must be all numbers or all "
+                    "text, with none missing."
+                )
+        given = np.array(given.tolist())
+    if given.dtype.kind in "fc":
+        finite(given, name)
+    return np.unique(given, return_inverse=True)
+
+
+def _kind(label: object) -> str | None:
+    if isinstance(label, Real | np.bool_):
+        return "number"
+    return "text" if isinstance(label, str) else None
 
 
 def two_classes(X: ArrayLike, d: ArrayLike) -> tuple[Array, Array, Array]:
