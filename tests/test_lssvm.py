@@ -407,7 +407,7 @@ def test_tuning_passes_over_an_unusable_gamma_unless_it_might_have_won(X, D, met
         (lambda: fit_classifier([0, 1], ["a", None]), "none missing"),
         (lambda: fit_classifier([0, 1], ["a", np.nan]), "none missing"),
         (lambda: fit_classifier([0, 1], [1, np.nan]), "NaN"),
-        (lambda: fit_classifier([0, 1], np.eye(2)), "one per sample"),
+        (lambda: fit_classifier([0, 1], np.eye(2)), "one label for each row"),
         (lambda: fit_classifier(range(9000), range(9000)), "use regression"),
     ],
 )

@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
-from lecture_lib._arrays import Array, fits_in_memory, matrix, same_samples
+from lecture_lib._arrays import Array, fits_in_memory, matrix, numbered, same_samples
 from lecture_lib.lssvm.kernels import Kernel, one_positive
 
 WORST_CONDITION = 1e12
@@ -20,22 +20,6 @@ def examples(X: ArrayLike, D: ArrayLike, *, at_least: int = 1) -> tuple[Array, A
     if abs(D).max() > 1e100:
         raise ValueError("D has values beyond ±1e100. Standardise the targets.")
     return X, D
-
-
-def numbered(labels: ArrayLike, name: str) -> tuple[Array, Array]:
-    """The different labels, sorted, and the place of each label among them."""
-    given = np.asarray(labels, dtype=object)  # or 1 and NaN among words would turn to text
-    if given.ndim == 0 or given.shape[1:] not in ((), (1,)):
-        raise ValueError(f"{name} has shape {given.shape}; give a list with one per sample.")
-    try:
-        distinct = sorted(set(given.flat))
-    except TypeError:
-        raise ValueError(
-            f"{name} must be all numbers or all text, with none missing."
-        ) from None
-    if any(label != label for label in distinct):
-        raise ValueError(f"{name} contains NaN. Remove the rows that have no label.")
-    return np.unique(np.ravel(labels), return_inverse=True)
 
 
 def given_groups(groups: ArrayLike, N: int) -> Array:

@@ -7,8 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from lecture_lib._arrays import Array, fits_in_memory, matrix, same_samples
-from lecture_lib.lssvm._checks import numbered
+from lecture_lib._arrays import Array, fits_in_memory, matrix, numbered, same_samples
 from lecture_lib.lssvm.model import LSSVM
 from lecture_lib.lssvm.tuning import Tuning, tune
 
@@ -37,14 +36,14 @@ def fit_classifier(
     method: Callable[..., LSSVM | Tuning] = tune,
     **options: Any,
 ) -> Classifier:
-    """Learn any labels that can be sorted, with each class set against all the others.
+    """Learn labels that are text or numbers, with each class set against all the others.
 
     `method` is `tune`, `fit`, `tune_fixed_size` or `fit_fixed_size`, and gets the `options`.
     """
     X = matrix(X, "X")
-    classes, numbers = numbered(labels, "labels")
+    classes, numbers = numbered(labels)
     if len(classes) < 2:
-        raise ValueError("labels has one class or none; a classifier needs at least two.")
+        raise ValueError("labels has one class; a classifier needs at least two.")
     same_samples(X=len(X), labels=len(numbers))
     fits_in_memory(
         5 * 8 * len(X) * len(classes),
