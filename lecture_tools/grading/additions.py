@@ -9,6 +9,7 @@ from typing import Self
 from lecture_tools.grading.sheets import Part, Sheet
 
 _LABEL = re.compile(r"\*\*\(\w\)\*\*")
+_SENTENCE = re.compile(r"\b(?!from |import )(\w+,? ){3}\w")
 _LOOKS_LIKE_CODE = re.compile(
     r"(?m)^(#+ )?(def \w+\(|answer\w* *=|sign_in\(|import \w|from [\w.]+ import )"
 )
@@ -37,6 +38,8 @@ class Additions:
     """For each part."""
     prose: list[str] = field(default_factory=list)
     """New text cells outside the written question."""
+    sentences: list[str] = field(default_factory=list)
+    """Whatever else reads like prose: in new code cells, or joined to the sheet's own text."""
     parked: dict[int, str] = field(default_factory=dict)
     """Code that stands in a text cell."""
 
@@ -55,6 +58,10 @@ class Additions:
     def any(self) -> bool:
         return any(part and texts for part, texts in self.texts.items())
 
+    def elsewhere(self, sheet: Sheet) -> list[str]:
+        """What may be meant as the written answer. If that is empty, the search is wider."""
+        return self.prose + ([] if self.texts[sheet.written_id] else self.sentences)
+
     def _add(self, number: int, cell: Cell, part: Part, text: str, is_question: bool) -> None:
         is_parked = cell.kind != "code" and bool(_LOOKS_LIKE_CODE.search(cell.source))
         is_parked &= not is_question or bool(_LOOKS_LIKE_CODE.search(text))
@@ -65,6 +72,8 @@ class Additions:
             self.texts[part.id].append(text)
         if not (is_parked or part.is_written or is_question or cell.kind == "code"):
             self.prose.append(text)
+        elif (is_question or cell.id not in part.cells) and _SENTENCE.search(text):
+            self.sentences.append(text)
 
 
 def _pieces(cell: Cell, part: Part, sheet: Sheet) -> Iterator[tuple[Part, list[str]]]:

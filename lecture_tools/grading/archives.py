@@ -5,7 +5,7 @@ import zipfile
 import zlib
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache, partial
 from pathlib import Path, PureWindowsPath
 from unicodedata import normalize
@@ -96,7 +96,8 @@ def _opened(parts: tuple[str, ...], file: File | None) -> list[Entry]:
             limits = MOST_BYTES_IN_INNER_ZIP, MOST_FILES_IN_INNER_ZIP
             inside = _visible(_in_zip(partial(_as_zip, file), *limits))
             folder = (*parts[:-1], parts[-1][:-4])
-            return [(folder, None), *(((*folder, *path), each) for path, each in inside)]
+            named = [(p, f and replace(f, name=f"{file.name}/{f.name}")) for p, f in inside]
+            return [(folder, None), *(((*folder, *path), each) for path, each in named)]
     return [(parts, file)]
 
 

@@ -2,7 +2,6 @@
 
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor, as_completed
-from dataclasses import replace
 from pathlib import Path
 
 from tqdm import tqdm
@@ -10,10 +9,10 @@ from tqdm import tqdm
 from lecture_tools.grading import intake
 from lecture_tools.grading.archives import listing
 from lecture_tools.grading.gradebook import Gradebook
-from lecture_tools.grading.handed_in import TWO_VERSIONS, Problem, recognise
+from lecture_tools.grading.handed_in import TWO_VERSIONS, UNKNOWN_SHEET, Problem, recognise
 from lecture_tools.grading.marking import Marking, graded_with
 from lecture_tools.grading.overrides import read_overrides
-from lecture_tools.grading.record import Record, not_graded
+from lecture_tools.grading.record import Record
 from lecture_tools.grading.reports import reports
 from lecture_tools.grading.runner import Runner
 from lecture_tools.grading.sandbox import Sandbox, confined
@@ -44,12 +43,16 @@ def grade_class(
     sheets = known_sheets(private)
     due = choose_sheet(sheets, assignment).id if assignment else ""
     moodle = Worksheet.read(worksheet) if worksheet else None
-    handed_in = _read(submissions, sheets)
+    handed_in = _read(submissions, sheets, due)
     if moodle:
         moodle.check_fit(handed_in)
 
     book, listed = Gradebook(out), []
-    due = due or intake.usual_sheet(handed_in, book.records)
+    records = book.records
+    if moodle:
+        theirs = set(moodle.owners(record.student for record in records).values())
+        records = [record for record in records if record.student in theirs]
+    due = due or intake.usual_sheet(handed_in, records)
     if moodle:
         if not due:
             raise UserError("Which sheet is this worksheet for? Say so with --assignment.")
@@ -63,12 +66,9 @@ def grade_class(
     work = {}
     for arrival in intake.arrivals(handed_in, listed, book):
         item, old = arrival.item, arrival.same_file
-        if arrival.gives_way and not (regrade and item.file):
+        if not arrival.settle(book) or isinstance(item, Problem):
             continue
-        if isinstance(item, Problem):
-            record = not_graded(arrival.student, item)
-            arrival.store(replace(record, sha256=old.sha256) if old else record, book)
-        elif old and not regrade and _stands(old, sheets[item.sheet], seconds):
+        if old and not regrade and _stands(old, sheets[item.sheet], seconds):
             arrival.store(old, book)
         else:
             work[arrival] = Marking(arrival.student, item, sheets[item.sheet], book.secret)
@@ -78,10 +78,21 @@ def grade_class(
     _report(book, sheets, due, moodle)
 
 
-def _read(submissions: Path, sheets: dict[str, Sheet]) -> dict[Student, list[intake.Item]]:
+def _read(
+    submissions: Path, sheets: dict[str, Sheet], due: str
+) -> dict[Student, list[intake.Item]]:
     with listing(submissions) as entries:
         students = by_student(entries, submissions)
         handed_in = {student: recognise(files, sheets) for student, files in students.items()}
+    items = [item for own in handed_in.values() for item in own]
+    if 2 * sum(isinstance(i, Problem) and i.reason is UNKNOWN_SHEET for i in items) > len(
+        items
+    ):
+        raise UserError(
+            "These are not the course's sheets. For your own, add --private FOLDER."
+        )
+    if due and (others := {item.sheet for item in items} - {""}) and due not in others:
+        raise UserError(f"Nobody handed in {due}. These are: {', '.join(sorted(others))}.")
     found = [(s, item) for s, items in handed_in.items() for item in items if item.sheet]
     crowded = [
         (student, item)

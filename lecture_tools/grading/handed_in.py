@@ -15,6 +15,7 @@ from lecture_tools.saving import digest
 
 MOST_BYTES = 50 * 2**20
 TWO_VERSIONS = Message("two versions of the sheet")
+UNKNOWN_SHEET = Message("unknown sheet")
 
 _SETUP_CALL = re.compile(rf"""\bsetup\(\s*(?:language *= *)?\\?["']({"|".join(LANGUAGES)})\b""")
 _TASK_ID = re.compile(r"""\b(?:check|question)\(\s*\\?["'](\w+)\.""")
@@ -126,7 +127,7 @@ def _read(file: File, sheets: dict[str, Sheet]) -> Notebook | Problem:
         name = checked[0] if checked else ""  # the metadata were lost, or are another sheet's
     known["language"] = _language(text)
     if str(name) not in sheets:
-        reason = Message("unknown sheet") if name else Message("not an exercise sheet")
+        reason = UNKNOWN_SHEET if name else Message("not an exercise sheet")
         return Problem(**known, reason=reason)
     version = version if isinstance(version, int) else None
     return Notebook(**known, sheet=name, version=version, cells=cells)

@@ -3,11 +3,12 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
+from typing import Any
 
 from lecture_lib.language import Message
 from lecture_tools.grading.gradebook import Gradebook
 from lecture_tools.grading.handed_in import Notebook, Problem
-from lecture_tools.grading.record import Record
+from lecture_tools.grading.record import Record, not_graded
 from lecture_tools.grading.students import Student, namesakes, owner_of
 
 Item = Notebook | Problem
@@ -30,35 +31,48 @@ class Arrival:
         """The record that is about this file already."""
         return next((record for record in self.earlier if _is_of(record, self.item)), None)
 
-    @property
-    def gives_way(self) -> bool:
-        """An old archive undoes neither a repair nor a file that the instructor has added."""
-        if self.same_file or not self.earlier:
-            return False
-        if not self.item.file:
-            return any(record.sheet or not self.item.sheet for record in self.earlier)
-        added_by_hand = not self.by_name and any(record.by_name for record in self.earlier)
-        return self.was_replaced and (added_by_hand or isinstance(self.item, Problem))
+    def settle(self, book: Gradebook) -> bool:
+        """Deal with whatever needs no run. Is it a notebook that still has to be marked?"""
+        item = self.item
+        graded = next((record for record in self.earlier if record.marks), None)
+        if isinstance(item, Notebook):
+            # An old archive does not undo a file that the instructor has added.
+            by_hand = graded and graded.by_name and not self.by_name and not self.same_file
+            return not (by_hand and self.was_replaced)
+        if graded:  # what cannot be graded never erases a mark
+            later = (
+                f"A later submission{item.file and f' ({item.file})'} could not be graded: "
+                f"{item.reason}. This mark is for the earlier file."
+            )
+            if not self.was_replaced and later not in graded.succession:
+                book.put(replace(graded, succession=[*graded.succession, later]))
+        elif item.file or not any(record.file for record in self.earlier):
+            record, old = not_graded(self.student, item), self.same_file
+            self.store(replace(record, sha256=old.sha256) if old else record, book)
+        return False
 
     def store(self, record: Record, book: Gradebook) -> None:
-        succession = list(dict.fromkeys(self._succession(record)))
-        record = replace(
-            record, student=self.student, by_name=self.by_name, succession=succession
-        )
-        book.put(record, *self.earlier)
+        known: dict[str, Any] = {"student": self.student, "by_name": self.by_name}
+        known["succession"] = list(dict.fromkeys(self._succession(record)))
+        if isinstance(self.item, Notebook):
+            known |= {"beside": list(self.item.beside), "damaged": list(self.item.damaged)}
+        book.put(replace(record, **known), *self.earlier)
 
     def _succession(self, new: Record) -> Iterator[str]:
         if old := self.same_file:
             yield from old.succession
-            before, now = (sum(mark.points for mark in each.marks) for each in (old, new))
-            if old.marks and before != now:
-                yield f"Graded again: the same file had {before:g} points, and now has {now:g}."
+            if old.marks and old.points != new.points:
+                yield f"Graded again: the same file had {old.points:g} points, now {new.points:g}."
             return
         if self.was_replaced:
             yield "This file had been replaced by another, and is back. Is the archive the latest?"
-        for old in self.earlier:
-            if old.student.name != new.student.name and old.marks:
+        for old in (old for old in self.earlier if old.marks):
+            if new.student.platform and (old.by_name or not old.student.platform):
+                yield "It replaces a file that came in a plain folder. Which is the later?"
+            elif old.student.name != new.student.name:
                 yield f"It replaces a file that came under the name {old.student.name}."
+            elif old.points > new.points:
+                yield f"It replaces a file that had {old.points:g} points. Is it the right one?"
 
 
 def usual_sheet(handed_in: dict[Student, list[Item]], records: list[Record]) -> str:
@@ -97,7 +111,9 @@ def arrivals(
             back = any(r.student.key == student.key and _is_of(r, item) for r in book.replaced)
             key = student.key, item.sheet
             if key not in found or isinstance(item, Notebook):
-                found[key] = Arrival(student, item, student != folder, earlier, back)
+                found[key] = Arrival(
+                    student, item, student.platform != folder.platform, earlier, back
+                )
     return list(found.values())
 
 

@@ -68,7 +68,7 @@ class Marking:
             version=notebook.version,
             graded_with=graded_with(sheet, seconds),
             written=_joined(self._added.texts[sheet.written_id]),
-            elsewhere=_joined([*self._added.prose, *(f"[file {n}]" for n in notebook.beside)]),
+            elsewhere=_joined(self._added.elsewhere(sheet)),
             written_max=sheet.written_max,
         )
         if not outcome.started:
@@ -168,8 +168,8 @@ class Marking:
     def _doubts(self, ids: list[str], record: Record) -> Iterator[str]:
         if len(ids) > 1:
             yield f"Signed in under several ids: {', '.join(ids)}. The best by-hand marks count."
-        if damaged := ", ".join(self.notebook.damaged):
-            yield f"{damaged} could not be read, and may be a later copy."
+        if not self._added.any:
+            yield "Nothing is answered. Is this the right file, and was it saved?"
         if len(record.written) >= MOST_CHARACTERS:
             yield f"The written answer is cut at {MOST_CHARACTERS:,} characters. Read the file."
 

@@ -43,8 +43,8 @@ def read_overrides(book: Gradebook, sheets: dict[str, Sheet]) -> Overrides:
         try:
             if row.get(None):
                 raise ValueError("too many cells. Put quotation marks round text with a comma.")
-            if reason.isdecimal():
-                raise ValueError(f"is the mark {points},{reason}? Write a point, or quote it.")
+            if reason.isdecimal() or (points.isdecimal() and re.match(r"[27]?5 ", reason)):
+                raise ValueError(f"is the mark {points},{reason}? Write it with a point.")
             if file and not re.fullmatch(r"#?[0-9a-f]{8,64}", file):
                 raise ValueError(f"file must be the start of a SHA-256, not {file!r}.")
             if folded(task) not in tasks:
@@ -94,9 +94,10 @@ def _record(name: str, task: str, records: list[Record], replaced: list[Record])
     """A student answers to any name that she has had. An unknown file may be any sheet."""
     sheet = task.partition(".")[0]
     for called in (records, replaced):
-        keys = {record.student.key for record in called if record.student.is_called(name)}
-        own = [r for r in records if r.student.key in keys or r.student.is_called(name)]
+        keys = {record.key for record in called if record.student.is_called(name)}
+        own = [record for record in records if record.key in keys]
         matches = [r for r in own if r.sheet == sheet] or [r for r in own if not r.sheet]
+        matches = [r for r in matches if r.student.numbered == name] or matches
         if len({record.student for record in matches}) > 1:
             names = " or ".join(sorted(record.student.numbered for record in matches))
             raise ValueError(f"{name!r} could be {names}.")

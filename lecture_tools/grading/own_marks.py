@@ -43,9 +43,8 @@ def show_marks(path: Path) -> None:
         message = mark.verdict().message or ("" if mark.points else tr("Not attempted"))
         width = max(map(len, titles))
         print(f"{title:{width}} {mark.points:4g} / {mark.max_points:g}  {message}".rstrip())
-    points = sum(mark.points for mark in record.marks)
     most = sum(mark.max_points for mark in record.marks)
-    print(tr("Checked tasks: {points:g} of {most:g} points", points=points, most=most))
+    print(tr("Checked tasks: {points:g} of {most:g} points", points=record.points, most=most))
     print(f"({Message.from_data(record.status)})")
     for note in (*map(Message.from_data, record.notes), *_differences(notebook)):
         print(note)

@@ -67,7 +67,10 @@ class Record:
     marks: list[Mark] = field(default_factory=list)
     written: str = ""
     elsewhere: str = ""
-    """Text and files outside the written question, which may be meant as its answer."""
+    """Text outside the written question, which may be meant as its answer."""
+    beside: list[str] = field(default_factory=list)
+    """The student's other files, and those of them that may be a broken copy of this one."""
+    damaged: list[str] = field(default_factory=list)
     written_max: float = 0
     succession: list[str] = field(default_factory=list)
     """What was odd in how this record took the place of an earlier one."""
@@ -78,6 +81,11 @@ class Record:
     def key(self) -> str:
         """The same for every record of this student and sheet."""
         return f"{self.student.key}/{self.sheet or self.file}"
+
+    @property
+    def points(self) -> float:
+        """On the checked tasks, before any override."""
+        return sum(mark.points for mark in self.marks)
 
     @property
     def status_in_english(self) -> str:

@@ -12,6 +12,7 @@ from lecture_tools.grading.overrides import Override, Overrides
 from lecture_tools.grading.record import GRADED, Mark, Record, in_english
 from lecture_tools.grading.sheets import Sheet
 from lecture_tools.grading.students import labels
+from lecture_tools.grading.submissions import own_subfolder
 
 
 @dataclass(frozen=True)
@@ -119,7 +120,6 @@ def class_scores(
     for score in scores:
         users[canonical_id(score.record.student_id)].add(score.name)
     have_it = {score.name for score in scores if score.sheet_id == due}
-    on_a_platform = any(student.platform for student in names)
     for score in scores:
         record = score.record
         score.doubts += _own_doubts(score)
@@ -128,9 +128,22 @@ def class_scores(
             score.doubts.append(f"Repeated student id “{record.student_id}”: {some}.")
         if due and score.name not in have_it:
             score.doubts.append(f"Most of the class handed in another sheet: {due}.")
-        if on_a_platform and not record.student.platform:
-            score.doubts.append("No student of the platform has this folder's name.")
+        if not record.student.platform:
+            score.doubts += _folder_doubts(record, records)
     return scores
+
+
+def _folder_doubts(record: Record, records: list[Record]) -> Iterator[str]:
+    """Is this plain folder really one more student?"""
+    if any(each.student.platform for each in records):
+        yield "No student or group of the platform has this folder's name. Copy it from grades.csv."
+    nested = [each for each in records if own_subfolder(each.file)]
+    if own_subfolder(record.file) and 2 * (len(nested) - 1) < len(records):
+        yield f"The sheet is in the subfolder {own_subfolder(record.file)!r}. Is that the student?"
+    for each in records:
+        if record.points and each.sha256 == record.sha256 and each.student != record.student:
+            yield f"{each.student.name} handed in the very same file."
+            break
 
 
 def _score(record: Record, name: str, sheets: dict[str, Sheet], overrides: Overrides) -> Score:
@@ -157,7 +170,7 @@ def _score(record: Record, name: str, sheets: dict[str, Sheet], overrides: Overr
         score.checked = [line(task.id, None, task.points) for task in score.sheet.tasks]
         most = score.sheet.written_max
     if most:
-        left_empty = record.marks and not record.written and not record.elsewhere
+        left_empty = record.marks and not (record.written or record.elsewhere or record.beside)
         score.written = line(f"{sheet_id}.written", 0 if left_empty else None, most)
     return score
 
@@ -173,12 +186,9 @@ def _own_doubts(score: Score) -> Iterator[str]:
             f"Your mark for {task} (overrides.csv, row {override.row}) was for another file, and "
             f"is set aside. Read this one, then change the points or delete the row{confirm}."
         )
-    if (
-        score.written
-        and score.written.points is None
-        and record.elsewhere
-        and not record.written
-    ):
+    if record.damaged:
+        yield f"{', '.join(record.damaged)} could not be read, and may be a later copy."
+    if score.written and score.written.points is None and record.marks and not record.written:
         yield "The written question is empty, but its answer may be elsewhere. See written.html."
 
 

@@ -29,7 +29,8 @@ class Student:
         return f"{self.name} ({self.participant})" if self.participant else self.name
 
     def is_called(self, name: str) -> bool:
-        return plain_name(name) in (plain_name(self.name), plain_name(self.numbered))
+        forms = self.name, self.numbered, f"{self.name} {self.participant}"
+        return plain_name(name) in map(plain_name, forms)
 
 
 @cache
@@ -54,7 +55,8 @@ def namesakes(folder: Student, known: Iterable[Student]) -> list[Student]:
 
 def owner_of(folder: Student, known: Iterable[Student]) -> Student:
     """The student whom a plain folder names, as for a file that came by email."""
-    first, *more = namesakes(folder, known) or [folder]
+    spelt_alike = [each for each in known if each.is_called(folder.name)]
+    first, *more = namesakes(folder, spelt_alike) or spelt_alike[:1] or [folder]
     if more:
         names = " or ".join(sorted(repr(student.numbered) for student in (first, *more)))
         raise UserError(f"The folder {folder.name!r} fits several students. Call it {names}.")

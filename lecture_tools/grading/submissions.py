@@ -2,6 +2,7 @@
 
 import re
 from collections import defaultdict
+from dataclasses import replace
 from pathlib import Path
 
 from lecture_tools.grading.archives import Entry, File
@@ -38,7 +39,11 @@ def by_student(entries: list[Entry], source: Path) -> Files:
             for student, own in by_student([e for e in inside if e[0]], source).items():
                 students[student] += own
         elif _is_folder(inside):
-            students[Student(name)] += files
+            students[Student(name)] += [
+                file if "/" in file.name else replace(file, name="/".join(parts))
+                for parts, file in inside
+                if file
+            ]
         elif name in work:
             raise UserError(
                 f"{name} is in no student's folder. Put it in one that has their name."
@@ -46,6 +51,13 @@ def by_student(entries: list[Entry], source: Path) -> Files:
     if not any(students.values()):
         raise UserError(f"{source} holds no submissions. It needs one folder for each student.")
     return dict(students)
+
+
+def own_subfolder(file: str) -> str:
+    """The folder, inside a plain one, that holds this file and is not the course's own."""
+    first, slash, _ = file.partition("/")
+    expected = first.lower().endswith(".zip") or _PART_OF_A_WORKSPACE.fullmatch(first)
+    return first if slash and not expected else ""
 
 
 def _tops(entries: list[Entry]) -> dict[str, list[Entry]]:
@@ -83,7 +95,8 @@ def _holds_a_class(entries: list[Entry]) -> bool:
     folders = [
         inside
         for name, inside in tops.items()
-        if _is_folder(inside) and not _PART_OF_A_WORKSPACE.fullmatch(name)
+        if any(".ipynb" in part for parts, _ in inside for part in parts[-1:])
+        and not _PART_OF_A_WORKSPACE.fullmatch(name)
     ]
     return len(folders) > 1 or (len(folders) == len(tops) == 1 and _holds_a_class(folders[0]))
 

@@ -3,7 +3,7 @@
 import io
 import re
 import zipfile
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from html import escape
 from pathlib import Path
 from typing import Any
@@ -40,9 +40,12 @@ class Upload:
                     "Not matched to a row of the worksheet, so Moodle gets nothing."
                 )
             elif score.record.file and not student.participant:
+                shared = (
+                    "Moodle gives all who are in no group one submission, and so this grade. "
+                )
                 score.doubts.append(
-                    "Moodle gives all who are in no group one submission, so all get this grade. "
-                    "It takes no feedback file for them from a zip."
+                    f"{shared * (not score.record.by_name)}Moodle takes no feedback file for this "
+                    "group from a zip. Attach its page by hand."
                 )
             score.doubts[:] = dict.fromkeys(score.doubts)
 
@@ -66,6 +69,9 @@ class Upload:
         pending = not self.with_written and any(score.written for score in self.scores.values())
         scope = ", for the checked tasks alone" if pending else ""
         yield f"For Moodle: {count} of {len(self.filled)} rows have a grade{scope}."
+        waiting = sum(s.points is not None and s.total is None for s in self.scores.values())
+        if self.with_written and waiting:
+            yield f"Rows that get none until you enter their written mark: {waiting}."
         yield f"  1. Upload grading worksheet: {folder / self.name}"
         yield f"  2. Upload multiple feedback files in a zip: {folder / FEEDBACK}"
         if self.may_be_spent:
@@ -78,19 +84,16 @@ class Upload:
         """An empty grade leaves Moodle's as it is."""
         sheet, cells, score = self.worksheet, list(row.cells), self.scores.get(row)
         found, cells[sheet.grade], ours = cells[sheet.grade], "", ""
-        past = self.ledger.moodle.setdefault(
-            row.student.key, {"found": found, "grades": [], "comments": []}
-        )
+        past = self.ledger.moodle.setdefault(row.student.key, {"found": found, "sent": {}})
         if score:
             score.doubts += self._doubts(row, score)
-            cells[sheet.grade] = self._settle(row, score, found, past)
-            if cells[sheet.grade] or (score.record.file and not found):
+            cells[sheet.grade] = grade = self._settle(row, score, found, past)
+            if grade or (score.record.file and not found):
                 with speaking(score.record.language):
                     ours = _comment(score, self.with_written)
+                past["sent"][ours] = grade
         if sheet.graded + 1 < len(cells):
-            cells[sheet.graded + 1] = _with_comment(
-                cells[sheet.graded + 1], ours, past["comments"]
-            )
+            cells[sheet.graded + 1] = _with_comment(cells[sheet.graded + 1], ours, past["sent"])
         if not _ENGLISH_DATE.fullmatch(cells[sheet.graded]):
             # Moodle cannot read its own translated date, and would skip the row as too old.
             cells[sheet.graded] = sheet.downloaded.isoformat()
@@ -109,8 +112,12 @@ class Upload:
         grade = f"{_number(maximum) * got / most:.2f}".replace(
             ".", "," if "," in maximum else "."
         )
-        if found and not any(_shown_as(each, found) for each in (*past["grades"], grade)):
-            if not (past["found"] and _shown_as(past["found"], found)):
+        # Our comment in the export tells which of our grades was uploaded with it.
+        sent, comment = past["sent"], "".join(row.cells[self.worksheet.graded + 1 :][:1])
+        uploaded = [sent[each] for each in sent if each in comment]
+        is_ours = any(_shown_as(each, found) for each in uploaded or sent.values())
+        if found and not is_ours and not _shown_as(grade, found):
+            if uploaded or not _shown_as(past["found"], found):
                 score.doubts.append(
                     f"{row.student.name} was given {found} in Moodle, which stays. To send "
                     f"{grade} instead, clear that grade in Moodle and download the worksheet again."
@@ -119,11 +126,7 @@ class Upload:
             score.doubts.append(
                 f"{row.student.name} has {found} in Moodle; {grade} replaces it."
             )
-        if past["grades"] and not any(
-            found and _shown_as(each, found) for each in past["grades"]
-        ):
-            self.may_be_spent |= past["grades"] != [grade]
-        past["grades"] = sorted({*past["grades"], grade})
+        self.may_be_spent |= not is_ours and not set(sent.values()) <= {"", grade}
         return grade
 
     def _doubts(self, row: Row, score: Score) -> Iterator[str]:
@@ -152,15 +155,13 @@ def _comment(score: Score, with_written: bool) -> str:
     return " ".join(" ".join(parts).split())
 
 
-def _with_comment(exported: str, ours: str, sent: list[str]) -> str:
+def _with_comment(exported: str, ours: str, sent: Iterable[str]) -> str:
     """The instructor's own words, then ours in place of any that we sent before.
 
     Moodle exports a comment as text, with three spaces after a paragraph, but imports it as HTML.
     """
-    if ours:
-        sent[:] = sorted({*sent, ours}, key=lambda each: (-len(each), each))
-        for each in sent:
-            exported = exported.replace(each, "")
+    for each in sorted(sent, key=len, reverse=True) if ours else []:
+        exported = exported.replace(each, "")
     paragraphs = filter(None, map(str.strip, [*exported.split("   "), ours]))
     return "".join(f"<p>{escape(text, quote=False)}</p>" for text in paragraphs)
 
@@ -172,4 +173,6 @@ def _number(text: str) -> float:
 def _shown_as(grade: str, shown: str) -> bool:
     """Is this the grade, to as many decimals as the worksheet shows?"""
     decimals = len(shown.replace(",", ".").partition(".")[2])
-    return abs(_number(grade) - _number(shown)) <= 0.5001 * 10**-decimals
+    return (
+        bool(grade and shown) and abs(_number(grade) - _number(shown)) <= 0.5001 * 10**-decimals
+    )

@@ -188,6 +188,14 @@ FLAGGED = {
         lambda w: w.blank(w.written).above(w.question, text(BOTH)),
         "may be elsewhere",
     ),
+    "written above, in a code cell": (
+        lambda w: w.blank(w.written).above(w.question, new(f"# {FIRST}")),
+        "may be elsewhere",
+    ),
+    "written under the title": (
+        lambda w: w.blank(w.written).edit(w.cells[0], after=BOTH),
+        "may be elsewhere",
+    ),
     "written on paper": (
         lambda w: {"a.ipynb": bytes(w.blank(w.written)), "photo.jpg": b"\xff\xd8"},
         "may be elsewhere",

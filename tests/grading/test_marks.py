@@ -104,7 +104,7 @@ def graded(tmp_path_factory):
     files = {f"{name}/my work (1).ipynb": content for name, (content, _, _) in CASES.items()}
     files |= {
         "two/a.ipynb": sheet(),
-        "two/b.ipynb": sheet("exercises"),
+        "two/b.ipynb": with_forward("pass"),
         "pdf/notes.pdf": b"%PDF",
     }
     files |= {"warning/.ipynb_checkpoints/old.ipynb": sheet(), "warning/notes.pdf": b"%PDF"}
@@ -145,7 +145,7 @@ def test_every_solution_scores_full_marks_and_every_blank_sheet_zero(tmp_path):
     for row in marks:
         due = row["max_points"] if row["student"] == "solutions" else "0"
         assert (row["points"], row["status"]) == (due, "graded"), row
-        assert not row["notes"]
+        assert ("Nothing is answered" in row["notes"]) == bool(row["notes"]) == (due == "0")
 
 
 @needs_sandbox

@@ -191,6 +191,12 @@ def test_the_second_upload_keeps_what_the_instructor_did_in_moodle(course, capsy
     assert "Moodle keeps its 18.18" in course.marks["Jan Lis (7)"]["notes"]
     assert "Download it again" not in capsys.readouterr().out
 
+    rows[1][-1] = filled[0][
+        -1
+    ]  # that was uploaded, and then an appeal restored the first grade
+    assert course.grade(CLASS, rows)[0][4] == ""
+    assert "54.55 in Moodle, which stays" in course.marks["Żółć Núñez"]["notes"]
+
 
 def test_an_export_that_may_have_served_already_is_pointed_out(course, capsys):
     course.grade(CLASS, export())
@@ -226,7 +232,7 @@ def test_groups_with_odd_names_late_work_and_no_group(course):
     filled = course.grade({"Ramp;D 1 x_2": worth(2), "Default group": worth(4)}, rows)
     assert [row[5] for row in filled] == [*CASES["groups"][2][:4], "36.36"]
     assert len(course.marks) == 3
-    assert "no feedback file" in course.marks["Default group"]["notes"]
+    assert "in no group" in course.marks["Default group"]["notes"]
 
 
 def test_groups_that_cannot_be_told_apart_get_no_grade(course):

@@ -124,12 +124,71 @@ def test_an_email_that_came_first_keeps_its_mark_to_itself(download, email, out)
     assert figures(marks["Ann"]) == ("4", "", "yes")
 
 
+def test_an_email_outlasts_a_regrade_but_not_a_new_submission(download, email):
+    download({"Ann_1": A})
+    email("Ann", B)
+    assert download({"Ann_1": A}, "--regrade")["Ann"]["points"] == "4"
+    ann = download({"Ann_1": worth(6)})["Ann"]
+    assert (ann["points"], "Which is the later?" in ann["notes"]) == ("6", True)
+
+
+def test_what_cannot_be_graded_erases_no_mark(download, email):
+    download({"Ann_1": A, "Bo_2": B, "Cy_3": B})
+    email("Ann", b"%PDF")
+    other = sheet("exercises", "03_softmax/03_softmax.ipynb")
+    marks = download({"Ann_1": A, "Bo_2": BROKEN, "Cy_3": other}, "--assignment", "01")
+    assert [row["points"] for row in marks.values()] == ["2", "4", "4"]
+    assert all("for the earlier file" in row["notes"] for row in marks.values())
+
+
+def test_a_resubmission_that_earns_less_is_flagged(download):
+    download({"Ann_1": B})
+    assert "had 4 points" in download({"Ann_1": A})["Ann"]["notes"]
+
+
+def test_a_file_added_beside_an_unchanged_sheet_is_noticed(tmp_path, out):
+    folder = hand_in(tmp_path / "in", {"Ann/s.ipynb": worth(2, written="")})
+    assert figures(grade(folder, out)["Ann"]) == ("2", "0", "")
+    assert figures(grade(hand_in(folder, {"Ann/a.pdf": b"%PDF"}), out)["Ann"]) == (
+        "2",
+        "",
+        "yes",
+    )
+    assert "a.pdf" in (out / "written.html").read_text("utf-8")
+
+
+def test_a_group_with_a_students_number_does_not_answer_to_her_name(download, out):
+    download({"Ann_1": A})
+    override(out, "Ann,softmax.written,1,x")
+    with pytest.raises(SystemExit, match="no student called 'Ann' has that sheet"):
+        download({"Team A_1": sheet("exercises", "03_softmax/03_softmax.ipynb")})
+
+
+def test_plain_folders_make_no_phantom_students(tmp_path, email, out):
+    email("Ann Lee", A)
+    assert list(email("ann lee", B)) == ["Ann Lee"]
+    assert "very same file" in email("Lee Ann", B)["Lee Ann"]["notes"]
+    late = hand_in(tmp_path / "in", {"late/Dee/s.ipynb": worth(6), "late/photos/a.png": b""})
+    assert "subfolder 'Dee'" in grade(late, out)["late"]["notes"]
+
+
+@pytest.mark.parametrize(
+    ("file", "options", "cause"),
+    [(A, ["--assignment", "02"], "Nobody handed in"), (sheet(sheet="mine"), [], "--private")],
+    ids=["wrong assignment", "private sheet"],
+)
+def test_a_slip_in_the_command_changes_nothing(download, out, file, options, cause):
+    with pytest.raises(SystemExit, match=cause):
+        download({"Ann_1": file}, *options)
+    assert not out.exists()
+
+
 def test_an_email_must_tell_namesakes_apart(download, email):
     download({"Jan Lis_1": A, "Jan Lis_2": A})
     with pytest.raises(SystemExit, match=r"Call it 'Jan Lis \(1\)' or 'Jan Lis \(2\)'"):
         email("Jan Lis", B)
     assert [row["points"] for row in email("Jan Lis (2)", B).values()] == ["2", "4"]
-    assert "No student of the platform" in email("Lis Jan", B)["Lis Jan"]["notes"]
+    assert "No student or group of the platform" in email("Lis Jan", B)["Lis Jan"]["notes"]
 
 
 def test_the_wrong_sheet_is_flagged(download):
