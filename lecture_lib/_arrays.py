@@ -1,6 +1,6 @@
 """Turn arguments into arrays, or say what is wrong with them."""
 
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from numbers import Integral, Real
 from typing import Any
 
@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike, DTypeLike, NDArray
 
 Array = NDArray[Any]
+Predictor = Callable[[Array], ArrayLike]
 
 MEMORY_LIMIT = 2 * 2**30
 """The most bytes that a method may ask for to hold its working matrices."""
@@ -69,11 +70,11 @@ def numbered(labels: ArrayLike, name: str = "labels") -> tuple[Array, Array]:
         raise ValueError(f"{name} has shape {given.shape}; it needs one label for each row.")
     given = given.ravel()
     if given.dtype == object:
-        kinds = [_kind(label) for label in given]
-        for n, kind in enumerate(kinds):
-            if kind is None or kind != kinds[0]:
+        text = is_text(given)
+        for n, label in enumerate(given):
+            if not isinstance(label, str if text else Real | np.bool_):
                 raise ValueError(
-                    f"{name} has {given[n]!r} in row {n}. Labels must be all numbers or all "
+                    f"{name} has {label!r} in row {n}. Labels must be all numbers or all "
                     "text, with none missing."
                 )
         given = np.array(given.tolist())
@@ -82,24 +83,85 @@ def numbered(labels: ArrayLike, name: str = "labels") -> tuple[Array, Array]:
     return np.unique(given, return_inverse=True)
 
 
-def _kind(label: object) -> str | None:
-    if isinstance(label, Real | np.bool_):
-        return "number"
-    return "text" if isinstance(label, str) else None
+def places(labels: ArrayLike, classes: ArrayLike, name: str = "labels") -> Array:
+    """The place of each label among classes that are already known."""
+    found, numbers = numbered(labels, name)
+    known = np.ravel(classes).tolist()
+    if unknown := [label for label in found.tolist() if label not in known]:
+        raise ValueError(f"{name} has {unknown[0]!r}, which is not among the classes {known}.")
+    return np.array([known.index(label) for label in found.tolist()])[numbers]
+
+
+def labelled(classes: Array, numbers: Array, as_column: bool) -> Array:
+    """The reverse of `numbered`: the labels that have these places among the classes."""
+    return classes.take(numbers[..., None] if as_column else numbers)
+
+
+def is_text(values: ArrayLike) -> bool:
+    """Whether any of the values is a string."""
+    array = np.asarray(values)
+    if array.dtype == object:
+        return any(isinstance(value, str) for value in array.flat)
+    return array.dtype.kind in "UT"
+
+
+def numbers_or_text(values: ArrayLike, name: str) -> Array:
+    """Targets or outputs in the shape that they have: finite floats, or text labels."""
+    if not is_text(values):
+        return finite(values, name)
+    return labelled(*numbered(values, name), as_column=np.ndim(values) == 2)
+
+
+def like(Y: Array, shape: tuple[int, ...], name: str) -> Array:
+    """Y in this shape, from which it may differ only as a column does from a vector."""
+    if Y.shape != shape and Y.shape != (*shape, 1) and (*Y.shape, 1) != shape:
+        raise ValueError(f"{name} has shape {Y.shape} in place of {shape}; they must agree.")
+    return Y.reshape(shape)
+
+
+def predictor(model: object) -> Predictor:
+    """A model, or a result such as a `Fit`: anything that can be called on inputs."""
+    if not callable(model):
+        raise ValueError(
+            f"A model must be callable on X, and {model!r} is not. For an estimator, pass "
+            "its predict method."
+        )
+    return model
+
+
+def outputs_like(outputs: ArrayLike, D: Array) -> Array:
+    """A model's outputs, ready to be compared with its targets D one by one."""
+    Y = like(numbers_or_text(outputs, "A model's output"), D.shape, "A model's output")
+    if is_text(Y) != is_text(D):
+        raise ValueError("A model must output labels for text targets, and else numbers.")
+    return Y
+
+
+def mean_error(Y: Array, D: Array) -> float:
+    """The mean squared error or, for text labels, the share that is wrong."""
+    return float(np.mean(Y != D if is_text(D) else (Y - D) ** 2))
 
 
 def two_classes(X: ArrayLike, d: ArrayLike) -> tuple[Array, Array, Array]:
-    """X as a matrix, where the target is on, and the targets that mean off and on."""
-    X, d = matrix(X, "X"), finite(d, "d")
-    if d.ndim != 1 or not (np.isin(d, (0, 1)).all() or np.isin(d, (-1, 1)).all()):
-        raise ValueError("d must be a vector of 0 and 1, or of −1 and +1: one for each sample.")
-    same_samples(X=len(X), d=len(d))
-    return X, d > 0, np.array([min(0, d.min()), 1.0])
+    """X as a matrix, where the target is on, and the labels that mean off and on.
+
+    The second of two sorted labels is on. Of 0 and 1, ±1 or booleans, one may be absent.
+    """
+    X, (classes, numbers) = matrix(X, "X"), numbered(d, "d")
+    same_samples(X=len(X), d=len(numbers))
+    for pair in (0, 1), (-1, 1):
+        if set(classes.tolist()) <= set(pair):
+            kind = bool if classes.dtype == bool else float
+            return X, classes[numbers] > 0, np.array(pair, kind)
+    if len(classes) != 2:
+        raise ValueError(f"d must have two classes, such as 0 and 1, but has {len(classes)}.")
+    return X, numbers == 1, classes
 
 
-def with_ones(X: Array) -> Array:
-    """X with a last column of ones, which turns the bias into one more weight."""
-    return np.column_stack([X, np.ones(len(X))])
+def with_ones(X: Array, *, first: bool = False) -> Array:
+    """X with a last (or first) column of ones, which turns the bias into one more weight."""
+    ones = np.ones(len(X))
+    return np.column_stack([ones, X] if first else [X, ones])
 
 
 def same_samples(**counts: int) -> None:

@@ -15,7 +15,17 @@ from typing import Protocol
 import numpy as np
 from numpy.typing import ArrayLike
 
-from lecture_lib._arrays import Array, finite, fits_in_memory, generator, positive, whole
+from lecture_lib._arrays import (
+    Array,
+    Predictor,
+    finite,
+    fits_in_memory,
+    generator,
+    like,
+    positive,
+    predictor,
+    whole,
+)
 
 
 class Source(Protocol):
@@ -82,16 +92,14 @@ def decompose(predictions: ArrayLike, truth: ArrayLike, *, sigma: float = 0) -> 
     `sigma` is the standard deviation of the noise in the targets.
     """
     Y, m = finite(predictions, "predictions"), finite(truth, "truth")
-    if Y.ndim < 2 or Y.shape[1:] != m.shape or len(Y) < 2:
-        raise ValueError(
-            f"predictions has shape {Y.shape} and truth {m.shape}. Give one row of predictions, "
-            "shaped like truth, for each of two or more training sets."
-        )
+    if Y.ndim < 2 or len(Y) < 2:
+        raise ValueError("Give one row of predictions for each of two or more training sets.")
+    Y = like(Y, (len(Y), *m.shape), "predictions, with rows shaped like truth,")
     return Decomposition(Y.copy(), m.copy(), float(positive(sigma, "sigma", or_zero=True)) ** 2)
 
 
 def measure(
-    fit: Callable[[Array, Array], Callable[[Array], ArrayLike]],
+    fit: Callable[[Array, Array], Predictor],
     problem: Source,
     X_test: ArrayLike,
     rng: np.random.Generator,
@@ -123,18 +131,11 @@ def measure(
     samples = [first, *(problem.sample(rng, N) for _ in range(sets - 1))]
     if stacked:
         X, D = map(np.array, zip(*samples, strict=True))
-        Y = np.asarray(fit(X, D)(X_test))
+        Y = np.asarray(predictor(fit(X, D))(X_test))
     else:
-        Y = np.array([fit(X, D)(X_test) for X, D in samples])
-    if Y.shape != (sets, *np.shape(truth)):
-        raise ValueError(
-            f"The models gave shape {Y.shape}, not {(sets, *np.shape(truth))}. `fit` must return "
-            + (
-                f"a stack of {sets}."
-                if stacked
-                else "one model; for a stack, pass stacked=True."
-            )
-        )
+        Y = np.array([predictor(fit(X, D))(X_test) for X, D in samples])
+    cure = f"a stack of {sets}" if stacked else "one model; for a stack, pass stacked=True"
+    Y = like(Y, (sets, *np.shape(truth)), f"`fit` must return {cure}. What it predicts")
     if failed := np.sum(~np.isfinite(Y).reshape(sets, -1).all(axis=1)):
         raise ValueError(
             f"Training diverged on {failed} of {sets} sets, and leaving those out would hide "

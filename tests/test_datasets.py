@@ -1,3 +1,5 @@
+from importlib import import_module
+
 import numpy as np
 import pytest
 
@@ -31,7 +33,15 @@ def test_one_hot():
 
 @pytest.mark.parametrize(
     ("labels", "classes"),
-    [([-1, 1], None), ([0.5], None), ([3], 3), (["a"], None), ([1e12], None)],
+    [
+        ([-1, 1], None),
+        ([0.5], None),
+        ([3], 3),
+        (["a"], 2),
+        (["a"], ["b"]),
+        ([1], [1, 1]),
+        ([1e12], None),
+    ],
 )
 def test_one_hot_refuses_what_is_not_a_class_number(labels, classes):
     with pytest.raises(ValueError, match=r"labels|classes"):
@@ -60,3 +70,15 @@ def test_a_problem_has_its_stated_noise(name, rng):
     problem = datasets.PROBLEMS[name]
     X, d = problem.sample(rng, 5000)
     assert np.std(d - problem.function(X)) == pytest.approx(problem.noise, rel=0.05)
+
+
+def test_what_the_lessons_import_from_a_submodule_is_exported():
+    for module, name in [
+        ("mnist", "mnist"),
+        ("mnist", "full_size_results"),
+        ("groups", "matching"),
+        ("concrete", "CONCRETE"),
+    ]:
+        source = import_module(f"lecture_lib.datasets.{module}")
+        assert getattr(datasets, name) is getattr(source, name)
+    assert datasets.groups.copies is datasets.copies

@@ -131,7 +131,7 @@ def test_baum_and_haussler():
     [
         (lambda: vc.phi(-1, 3), "dimension"),
         (lambda: vc.cover(2.5, 3), "whole number"),
-        (lambda: vc.separable([[0], [1]], [0, 2]), "0 and 1"),
+        (lambda: vc.separable([[0], [1], [2]], [0, 1, 2]), "two classes"),
         (lambda: vc.separable([[0], [1]], [0]), "rows"),
         (lambda: vc.separable([[0], [np.nan]], [0, 1]), "NaN"),
         (lambda: vc.half_space_labellings(np.eye(30)), "fewer points"),

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 import numpy as np
 from numpy.typing import ArrayLike
 
-from lecture_lib._arrays import Array
+from lecture_lib._arrays import Array, is_text, numbered, same_samples
 from lecture_lib._repeats import copy_groups, group_numbers, one_of_each
 from lecture_lib.validation import Split, three_way_split
 
@@ -41,24 +41,30 @@ def split_by_group(
 
     `stratify` has a label for each row; a group counts under that of its first row.
     """
-    groups = _numbered(groups)
+    groups = _ranks(groups)
     first = one_of_each(groups)
-    labels = None if stratify is None else np.asarray(stratify)[first]
+    labels = None
+    if stratify is not None:
+        _, classes = numbered(stratify, "stratify")
+        same_samples(groups=len(groups), stratify=len(classes))
+        labels = classes[first]
     parts = three_way_split(len(first), rng, validation=validation, test=test, stratify=labels)
     return Split(*(np.flatnonzero(np.isin(groups, groups[first[part]])) for part in parts))
 
 
 def _codes(columns: Iterable[ArrayLike]) -> Array:
     """The table with each value replaced by its number within its column."""
-    codes = [_numbered(column) for column in columns]
+    codes = [_ranks(column) for column in columns]
     if len({len(each) for each in codes}) != 1 or not len(codes[0]):
         raise ValueError("Give one or more columns, all of the same length and not empty.")
     return np.column_stack(codes)
 
 
-def _numbered(column: ArrayLike) -> Array:
-    if np.ndim(column) != 1:
-        raise ValueError(
-            f"A column needs one value for each row, not shape {np.shape(column)}."
-        )
-    return np.unique(column, return_inverse=True)[1]
+def _ranks(column: ArrayLike) -> Array:
+    """Each value's rank among the different ones. Unlike a label, a value may be a gap."""
+    values = np.asarray(column)
+    if not values.ndim or values.shape[1:] not in ((), (1,)):
+        raise ValueError(f"A column needs one value for each row, not shape {values.shape}.")
+    if values.dtype == object and is_text(values):
+        values = values.astype(str)
+    return np.unique(values.ravel(), return_inverse=True)[1]

@@ -13,7 +13,6 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
-import pooch
 
 from lecture_lib._arrays import Array
 from lecture_lib._files import course_root
@@ -64,8 +63,7 @@ def mnist(
 
     def read(name: str, header: int) -> Array:
         if folder is None:
-            store = Path(cache or pooch.os_cache("lecture_lib") / "mnist").expanduser()
-            path = _download(name, MIRRORS if mirrors is None else mirrors, store)
+            path = _download(name, MIRRORS if mirrors is None else mirrors, cache)
         else:
             path = _find(name, Path(folder).expanduser())
         return np.frombuffer(_verified(path, FILES[name].unpacked), np.uint8, offset=header)
@@ -93,8 +91,11 @@ def _find(name: str, folder: Path) -> Path:
     )
 
 
-def _download(name: str, mirrors: Sequence[str], cache: Path) -> Path:
+def _download(name: str, mirrors: Sequence[str], cache: str | PathLike[str] | None) -> Path:
     """Pooch keeps a download only if its checksum is right, and replaces a damaged copy."""
+    import pooch  # slow to import, and only a download needs it
+
+    cache = Path(cache or pooch.os_cache("lecture_lib") / "mnist").expanduser()
     file, checksum = f"{name}.gz", f"md5:{FILES[name].packed}"
     problems = []
     for mirror in [mirrors] if isinstance(mirrors, str) else mirrors:

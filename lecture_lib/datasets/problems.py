@@ -28,7 +28,8 @@ class Problem:
         """Random inputs and their noisy targets."""
         rng = generator(rng, "A sample")
         X = self.inputs(rng, N)
-        return X, self.function(X) + self.noise * rng.standard_normal(len(X))
+        truth = self.function(X)
+        return X, truth + self.noise * rng.standard_normal(np.shape(truth) or len(X))
 
 
 PROBLEMS = {

@@ -7,9 +7,17 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from lecture_lib._arrays import Array, fits_in_memory, generator, whole
-from lecture_lib.ensembles._checks import outputs_like, training_set
-from lecture_lib.ensembles.committee import Committee
+from lecture_lib._arrays import (
+    Array,
+    fits_in_memory,
+    generator,
+    is_text,
+    mean_error,
+    outputs_like,
+    whole,
+)
+from lecture_lib.ensembles._checks import training_set
+from lecture_lib.ensembles.committee import Committee, vote
 
 
 def bootstrap(N: int, members: int, rng: np.random.Generator) -> Array:
@@ -27,17 +35,21 @@ class Bag(Committee):
     """The row numbers that each member was trained on."""
     targets: Array
     out_of_bag: Array
-    """For each sample, the mean output of the members that never saw it; NaN if all did."""
+    """For each sample, the answer of the members that never saw it; NaN or "" if all did."""
+
+    def outputs(self, X: ArrayLike) -> Array:
+        return super().outputs(X).reshape(len(self), -1, *self.targets.shape[1:])
 
     @property
     def out_of_bag_error(self) -> float:
-        """The mean squared error of `out_of_bag`, over the samples that have a value."""
-        Y, D = self._judged()
-        return float(np.mean((Y - D) ** 2))
+        """The mean squared error of `out_of_bag`, or the share of text labels that is wrong."""
+        return mean_error(*self._judged())
 
     @property
     def out_of_bag_accuracy(self) -> float:
-        """The share classified rightly, for one-hot targets or one column of two values."""
+        """The share classified rightly, for text, one-hot targets or a column of two values."""
+        if is_text(self.targets):
+            return 1 - self.out_of_bag_error
         Y, D = self._judged()
         values = np.unique(self.targets)
         said, meant = (each > values.mean() for each in (Y, D))
@@ -49,7 +61,7 @@ class Bag(Committee):
 
     def _judged(self) -> tuple[Array, Array]:
         Y, D = (each.reshape(len(each), -1) for each in (self.out_of_bag, self.targets))
-        known = ~np.isnan(Y[:, 0])
+        known = _unseen(self.rows).any(axis=0)
         if not known.any():
             raise ValueError("Every member saw every sample. Use more members or more samples.")
         return Y[known], D[known]
@@ -67,8 +79,8 @@ def bag(
     """Fit a model to each of `members` bootstrap samples of X, D, and average them.
 
     `fit(X, D)` must return a model. With `stacked`, it is called once, on all the samples
-    along a leading axis, and must return a stack of that size. For classes, give one-hot
-    targets or a column of two values: class numbers cannot be averaged.
+    along a leading axis, and must return a stack of that size. For classes, give text labels,
+    which are voted on, or one-hot targets or a column of two values, which are averaged.
     """
     X, D = training_set(X, D)
     if stacked:
@@ -79,9 +91,17 @@ def bag(
     if len(committee) != members:
         raise ValueError(f"fit returned a stack of {len(committee)}; it must have {members}.")
 
+    unseen, Y = _unseen(rows), np.array([outputs_like(y, D) for y in committee.outputs(X)])
+    judges = unseen.sum(axis=0).reshape(-1, *[1] * (D.ndim - 1))
+    if is_text(D):
+        out_of_bag = np.where(judges, vote(Y, unseen.astype(int)), "")
+    else:
+        out_of_bag = np.einsum("sn,sn...->n...", unseen, Y) / np.where(judges, judges, np.nan)
+    return Bag(committee.members, rows=rows, targets=D.copy(), out_of_bag=out_of_bag)
+
+
+def _unseen(rows: Array) -> Array:
+    """For each member and sample, whether the member's rows lack that sample."""
     unseen = np.ones(rows.shape, dtype=bool)
     np.put_along_axis(unseen, rows, False, axis=1)
-    Y = np.array([outputs_like(y, D) for y in committee.outputs(X)])
-    total, judges = np.einsum("sn,sn...->n...", unseen, Y), unseen.sum(axis=0)
-    out_of_bag = (total.T / np.where(judges > 0, judges, np.nan)).T
-    return Bag(committee.members, rows=rows, targets=D.copy(), out_of_bag=out_of_bag)
+    return unseen

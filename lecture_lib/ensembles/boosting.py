@@ -7,9 +7,19 @@ from itertools import accumulate
 import numpy as np
 from numpy.typing import ArrayLike
 
-from lecture_lib._arrays import Array, finite, fits_in_memory, positive, whole
-from lecture_lib.ensembles._checks import outputs_like, training_set
-from lecture_lib.ensembles.committee import Predictor
+from lecture_lib._arrays import (
+    Array,
+    Predictor,
+    finite,
+    fits_in_memory,
+    is_text,
+    labelled,
+    numbered,
+    outputs_like,
+    positive,
+    whole,
+)
+from lecture_lib.ensembles._checks import as_member, training_set
 
 Learner = Callable[[Array, Array, Array], Predictor]
 """Given inputs, labels and sample weights that sum to 1, returns a model that outputs labels."""
@@ -27,17 +37,20 @@ class BoostedVote:
     """Each member's weighted training error, ε."""
     sample_weights: Array
     """One row for each member: the weights that it was trained with."""
+    gives_columns: bool = False
+    """Whether labels come as (N, 1), as the training targets did."""
 
     def votes(self, X: ArrayLike) -> Array:
         """The share of the vote that each of the `classes` gets: shape (N, classes)."""
         return np.asarray(sum(self._ballots(X))) / self.alphas.sum()
 
     def __call__(self, X: ArrayLike) -> Array:
-        return self.classes[self.votes(X).argmax(axis=1)]
+        return labelled(self.classes, self.votes(X).argmax(axis=1), self.gives_columns)
 
     def stages(self, X: ArrayLike) -> Array:
-        """The labels after each round: shape (rounds, N)."""
-        return self.classes[[votes.argmax(axis=1) for votes in accumulate(self._ballots(X))]]
+        """The labels after each round: shape (rounds, N), or (rounds, N, 1)."""
+        winners = [votes.argmax(axis=1) for votes in accumulate(self._ballots(X))]
+        return labelled(self.classes, np.array(winners), self.gives_columns)
 
     def truncated(self, rounds: int) -> "BoostedVote":
         """The vote of the first members only."""
@@ -76,18 +89,19 @@ def adaboost(learn: Learner, X: ArrayLike, labels: ArrayLike, *, rounds: int) ->
     are then multiplied by exp(α) where it was wrong and exp(−α) where it was right, and scaled
     to sum to 1. Boosting ends early at a member that is perfect, or no better than guessing.
     """
+    classes, column = numbered(labels)[0], np.ndim(labels) == 2
     X, labels = training_set(X, labels, "labels")
-    classes, N = np.unique(labels), len(X)
-    if labels.ndim != 1 or len(classes) < 2 or np.any(classes % 1):
+    labels, N = labels.ravel(), len(X)
+    if len(classes) < 2 or (not is_text(classes) and np.any(classes % 1)):
         raise ValueError(
-            "labels must be a vector of whole numbers with two or more classes. For real-valued "
+            "labels must be text or whole numbers, with two or more classes. For real-valued "
             "targets, use boost_residuals."
         )
     fits_in_memory(8 * N * whole(rounds, "rounds"), "The sample weights", "Use fewer rounds.")
     K, p = len(classes), np.full(N, 1 / N)
     members, alphas, errors, history = [], list[float](), [], []
     for _ in range(rounds):
-        member = learn(X, labels, p.copy())
+        member = as_member(learn(X, labels, p.copy()))
         guesses = outputs_like(member(X), labels)
         if not np.isin(guesses, classes).all():
             raise ValueError("A member must output labels, not scores. See network_learner.")
@@ -109,9 +123,9 @@ def adaboost(learn: Learner, X: ArrayLike, labels: ArrayLike, *, rounds: int) ->
         p /= p.sum()
     if not members:
         raise ValueError("The first member is no better than guessing. Use a stronger learner.")
-    return BoostedVote(
-        tuple(members), classes.astype(int), *map(np.array, (alphas, errors, history))
-    )
+    classes = classes.astype(int) if classes.dtype.kind in "fu" else classes
+    record = np.array(alphas), np.array(errors), np.array(history)
+    return BoostedVote(tuple(members), classes, *record, column)
 
 
 @dataclass(frozen=True, repr=False)
@@ -156,12 +170,12 @@ def boost_residuals(
     of the targets, and a share `rate` of that model is added. Too many rounds overfit: choose
     their number from `stages` on validation data.
     """
-    X, D = training_set(X, D)
+    X, D = training_set(X, finite(D, "D"))
     if (rate := float(positive(rate, "rate"))) > 1:
         raise ValueError(f"rate is the share of each member to add: at most 1, not {rate:g}.")
     start = D.mean(axis=0)
     left, members = D - start, []
     for _ in range(whole(rounds, "rounds")):
-        members.append(fit(X, left))
+        members.append(as_member(fit(X, left)))
         left = left - rate * outputs_like(members[-1](X), D)
     return BoostedSum(tuple(members), start, rate)

@@ -1,16 +1,24 @@
 """Average the outputs of several models, and account for what that gains."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from lecture_lib._arrays import Array, finite, positive
+from lecture_lib._arrays import (
+    Array,
+    Predictor,
+    finite,
+    is_text,
+    like,
+    numbers_or_text,
+    positive,
+)
+from lecture_lib.backprop import Fit
 from lecture_lib.backprop.model import Model
-
-Predictor = Callable[[Array], ArrayLike]
+from lecture_lib.ensembles._checks import as_member
 
 
 @dataclass(frozen=True, repr=False)
@@ -18,32 +26,32 @@ class Committee:
     """The mean output of its members: a stack of networks, or a list of any models.
 
     `weights` gives some members more say; they are scaled to sum to 1. If the members output
-    class probabilities, so does the committee.
+    class probabilities, so does the committee. If they output text labels, it takes a vote.
     """
 
     members: Model | Sequence[Predictor]
     weights: ArrayLike | None = None
 
     def __post_init__(self) -> None:
-        members = self.members
+        members = self.members.network if isinstance(self.members, Fit) else self.members
         if isinstance(members, Model) and members.stack:
             _refuse_diverged(members.weights)
-        elif isinstance(members, Sequence) and members and all(map(callable, members)):
+        elif isinstance(members, Sequence) and members:
+            members = tuple(map(as_member, members))
             if any(isinstance(each, Model) and each.stack for each in members):
                 raise ValueError("The list holds a stack. Unpack it: [*stack, other_model].")
-            object.__setattr__(self, "members", tuple(members))
         else:
             raise ValueError(
-                "members must be a stack of networks, such as fit.network, or a list of "
-                f"models, not {members!r}."
+                f"members must be a stack of networks or a list of models, not {members!r}."
             )
+        object.__setattr__(self, "members", members)
         object.__setattr__(self, "weights", _shares(self.weights, len(self)))
 
     def __len__(self) -> int:
         return self.members.stack[0] if isinstance(self.members, Model) else len(self.members)
 
     def outputs(self, X: ArrayLike) -> Array:
-        """Each member's outputs: shape (S, N), or (S, N, K)."""
+        """Each member's outputs: shape (S, N), or (S, N, K) for K columns of targets."""
         X = finite(X, "X")
         if isinstance(self.members, Model):
             Y = self.members(X)
@@ -51,15 +59,30 @@ class Committee:
             each = [np.asarray(member(X)) for member in self.members]
             if len(shapes := {y.shape for y in each}) > 1:
                 raise ValueError(f"The members give shapes {sorted(shapes)}; they must agree.")
+            if all(map(is_text, each)):
+                return np.array([numbers_or_text(y, "A member's output") for y in each])
+            if any(map(is_text, each)):
+                raise ValueError("Some members give text, and some numbers; they must agree.")
             Y = np.array(each)
         _refuse_diverged(Y)
         return Y
 
     def __call__(self, X: ArrayLike) -> Array:
-        return np.tensordot(np.asarray(self.weights), self.outputs(X), axes=1)
+        Y, weights = self.outputs(X), np.asarray(self.weights)
+        return vote(Y, weights[:, None]) if is_text(Y) else np.tensordot(weights, Y, axes=1)
 
     def __repr__(self) -> str:
         return f"<{type(self).__name__} of {len(self)}>"
+
+
+def vote(Y: Array, say: Array) -> Array:
+    """For each sample n, the label Y[s, n] whose members s have the largest total say[s, n].
+
+    A tie goes to the label that sorts first.
+    """
+    classes = np.unique(Y)
+    votes = [np.einsum("sn,sn...->n...", say, label == Y) for label in classes]
+    return classes[np.argmax(votes, axis=0)]
 
 
 class Ambiguity(NamedTuple):
@@ -78,10 +101,7 @@ def ambiguity(Y: ArrayLike, D: ArrayLike, weights: ArrayLike | None = None) -> A
     learning, 1995.
     """
     Y, D = finite(Y, "Y"), finite(D, "D")
-    if Y.ndim == 0 or Y.shape[1:] != D.shape:
-        raise ValueError(
-            f"Y has shape {Y.shape} and D {D.shape}; give one row like D for each member."
-        )
+    Y = like(Y, (len(np.atleast_1d(Y)), *D.shape), "Y, with one row like D for each member,")
     shares = _shares(weights, len(Y))
     Y, d = Y.reshape(len(Y), -1), D.ravel()
     mean = shares @ Y

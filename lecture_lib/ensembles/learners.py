@@ -7,7 +7,16 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from lecture_lib._arrays import Array, generator, inputs, matrix, positive, same_samples
+from lecture_lib._arrays import (
+    Array,
+    generator,
+    inputs,
+    labelled,
+    matrix,
+    numbered,
+    positive,
+    same_samples,
+)
 from lecture_lib.backprop import Fit, Network, Objective, lbfgs, softmax
 from lecture_lib.backprop.losses import CrossEntropy
 from lecture_lib.backprop.penalties import Penalty
@@ -21,12 +30,13 @@ class Stump:
     n_inputs: int
     column: int
     threshold: float
-    below: float
-    above: float
+    below: float | str
+    above: float | str
+    gives_columns: bool = False
 
     def __call__(self, X: ArrayLike) -> Array:
-        X = inputs(X, self.n_inputs)
-        return np.where(X[:, self.column] > self.threshold, self.above, self.below)
+        exceeds = inputs(X, self.n_inputs)[:, self.column] > self.threshold
+        return labelled(np.array([self.below, self.above]), exceeds, self.gives_columns)
 
 
 def fit_stump(X: ArrayLike, labels: ArrayLike, weights: ArrayLike) -> Stump:
@@ -34,8 +44,7 @@ def fit_stump(X: ArrayLike, labels: ArrayLike, weights: ArrayLike) -> Stump:
     X, classes, D = _weighted_targets(X, labels, weights)
     D = D.T.copy()  # a row for each class, so that every sum runs along a long row
     total = D.sum(axis=1, keepdims=True)
-    commonest = float(classes[total.argmax()])
-    best, most = Stump(X.shape[1], 0, np.inf, commonest, commonest), total.max()
+    best, most = (0, np.inf, [total.argmax()] * 2), total.max()
     for column, x in enumerate(X.T):
         order = np.argsort(x)
         x, below = x[order], np.cumsum(D.take(order, axis=1), axis=1)
@@ -43,11 +52,13 @@ def fit_stump(X: ArrayLike, labels: ArrayLike, weights: ArrayLike) -> Stump:
         right = below.max(axis=0) + above.max(axis=0)  # the weight that each cut gets right
         right[np.diff(x, append=x[-1]) == 0] = 0  # no cut can part equal values
         if right[i := right.argmax()] > most:
-            sides = (float(classes[side[:, i].argmax()]) for side in (below, above))
+            sides = [below[:, i].argmax(), above[:, i].argmax()]
             middle = x[i] / 2 + x[i + 1] / 2
             threshold = float(middle if middle < x[i + 1] else x[i])
-            best, most = Stump(X.shape[1], column, threshold, *sides), right[i]
-    return best
+            best, most = (column, threshold, sides), right[i]
+    column, threshold, sides = best
+    low, high = classes[sides].tolist()
+    return Stump(X.shape[1], column, threshold, low, high, np.ndim(labels) == 2)
 
 
 class WeightedCrossEntropy(CrossEntropy):
@@ -73,9 +84,10 @@ class Labeller:
 
     network: Network
     classes: Array
+    gives_columns: bool = False
 
     def __call__(self, X: ArrayLike) -> Array:
-        return self.classes[self.network(X).argmax(axis=-1)]
+        return labelled(self.classes, self.network(X).argmax(axis=-1), self.gives_columns)
 
 
 def network_learner(
@@ -92,7 +104,7 @@ def network_learner(
         X, classes, D = _weighted_targets(X, labels, weights)
         start = Network.random([X.shape[1], *hidden, len(classes)], rng, output="softmax")
         objective = Objective(start, X, D, loss=WeightedCrossEntropy(), penalty=penalty)
-        return Labeller(train(objective).network, classes)
+        return Labeller(train(objective).network, classes, np.ndim(labels) == 2)
 
     return learn
 
@@ -101,10 +113,10 @@ def _weighted_targets(
     X: ArrayLike, labels: ArrayLike, weights: ArrayLike
 ) -> tuple[Array, Array, Array]:
     """X, the classes, and one-hot targets times sample weights that average 1."""
-    X, labels = matrix(X, "X"), matrix(labels, "labels")
+    X, (classes, numbers) = matrix(X, "X"), numbered(labels)
     p = matrix(positive(weights, "weights", or_zero=True), "weights")
-    same_samples(X=len(X), labels=len(labels), weights=len(p))
-    if labels.shape[1] > 1 or p.shape[1] > 1 or not p.any():
-        raise ValueError("Give one label and one weight for each sample, not all weights 0.")
-    classes = np.unique(labels)
-    return X, classes, (labels == classes) * (p / p.mean())
+    same_samples(X=len(X), labels=len(numbers), weights=len(p))
+    if p.shape[1] > 1 or not p.any():
+        raise ValueError("Give one weight for each sample, not all weights 0.")
+    classes = classes.astype(float) if classes.dtype.kind in "iu" else classes
+    return X, classes, (numbers[:, None] == np.arange(len(classes))) * (p / p.mean())

@@ -41,6 +41,7 @@ class Mixture(Model):
             )
         self._gate, self._experts, self.n_experts = gate, experts, gate.n_outputs
         self.n_inputs, self.n_outputs = experts.n_inputs, experts.n_outputs
+        self.gives_columns = experts.gives_columns
         self.output = Blend(self.n_experts, experts.output)
         self.weights = np.concatenate([gate.weights, experts.weights.ravel()])
         self.weights.flags.writeable = False
@@ -82,7 +83,9 @@ class Mixture(Model):
         """The experts, as a stack."""
         if self.stack:
             raise ValueError("This is a stack of mixtures. Choose one first: mixture[s].")
-        return self._experts.with_weights(self.split(self.weights)[1])
+        experts = self._experts.with_weights(self.split(self.weights)[1])
+        experts.gives_columns = self.gives_columns
+        return experts
 
     def responsibilities(self, X: ArrayLike, D: ArrayLike, sigma: float | None = None) -> Array:
         """The probability r that each expert made each target: shape (N, experts)."""

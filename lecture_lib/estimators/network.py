@@ -3,8 +3,10 @@
 from collections.abc import Sequence
 from functools import partial
 from math import ceil
+from typing import Self
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from lecture_lib._arrays import Array, one_of, positive, whole
 from lecture_lib._repeats import copy_groups, without_copies
@@ -166,6 +168,14 @@ class NetworkRegressor(Regressor, _Network):
     After `fit`: `network_`, which works in the original units, `solver_`, `alpha_`, `n_iter_`,
     `loss_curve_` and, with early stopping, `validation_curve_`.
     """
+
+    network_: Network
+
+    def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
+        """Learn y, which is a vector or has a column for each output."""
+        super().fit(X, y)
+        self.network_ = self.network_.shaped_like(np.asarray(y))
+        return self
 
     def _learn(self, X: Array, y: Array, rng: np.random.Generator) -> None:
         inputs, targets = Scaler.fit(X), Scaler.fit(y)

@@ -1,7 +1,7 @@
 """Networks that add units until they fit.
 
 growth = cascade_classifier(X, labels, rng, validation=(X_held, labels_held))
-predicted = growth.network(X_new)
+predicted = growth(X_new)
 """
 
 from lecture_lib.growing.candidates import covariance_score

@@ -5,10 +5,9 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike
 
-from lecture_lib._arrays import Array, inputs, whole
+from lecture_lib._arrays import Array, inputs, labelled, whole, with_ones
 from lecture_lib.growing.candidates import UNITS
 from lecture_lib.growing.outputs import log_probabilities
-from lecture_lib.growing.perceptron import with_bias
 from lecture_lib.validation import Scaler
 
 
@@ -21,9 +20,11 @@ class Cascade:
     hidden: tuple[Array, ...]
     """Each unit's bias, its weights from the scaled inputs, and those from earlier units."""
     output: Array
-    """Rows in the same order, and a column for each output unless there is only one."""
+    """Rows in the same order, and a column for each output; or a vector, like the targets."""
     classes: Array | None
     """The labels, sorted; None in regression."""
+    gives_columns: bool = False
+    """Whether labels come as (N, 1), as the training targets did."""
 
     @property
     def n_inputs(self) -> int:
@@ -39,7 +40,7 @@ class Cascade:
 
     def features(self, X: ArrayLike) -> Array:
         """What the outputs read: a column of ones, the scaled inputs and the hidden units."""
-        Z = with_bias(self.scaler(inputs(X, self.n_inputs)))
+        Z = with_ones(self.scaler(inputs(X, self.n_inputs)), first=True)
         F = np.empty((len(Z), len(self.output)), order="F")
         F[:, : Z.shape[1]] = Z
         for w in self.hidden:
@@ -64,7 +65,7 @@ class Cascade:
     def __call__(self, X: ArrayLike) -> Array:
         if self.classes is None:
             return self.outputs(X)
-        return self.classes[self.probabilities(X).argmax(axis=1)]
+        return labelled(self.classes, self.probabilities(X).argmax(axis=1), self.gives_columns)
 
     def __repr__(self) -> str:
         return f"<Cascade of {self.n_units} {self.unit} units on {self.n_inputs} inputs>"
@@ -72,7 +73,10 @@ class Cascade:
 
 @dataclass(frozen=True, eq=False)
 class Growth:
-    """A whole run of Cascade-Correlation. Entry H of each sequence belongs to H hidden units."""
+    """A whole run of Cascade-Correlation. Call it like its chosen `network`.
+
+    Entry H of each sequence belongs to H hidden units.
+    """
 
     networks: tuple[Cascade, ...]
     training: Array
@@ -95,6 +99,9 @@ class Growth:
     def network(self) -> Cascade:
         """The network of that size."""
         return self.networks[self.n_units]
+
+    def __call__(self, X: ArrayLike) -> Array:
+        return self.network(X)
 
     def truncated(self, n_units: int) -> Cascade:
         """The network as it was with n_units hidden units, with the output weights it had then."""

@@ -17,6 +17,8 @@ from lecture_lib._arrays import (
     generator,
     inputs,
     matrix,
+    numbered,
+    places,
     positive,
     same_samples,
     whole,
@@ -50,14 +52,14 @@ def cascade_classifier(
     score: str = "covariance",
     ridge: float | None = None,
 ) -> Growth:
-    """Grow a classifier for two or more numbered classes, until every sample is learnt.
+    """Grow a classifier for two or more classes, until every sample is learnt.
 
     Noisy labels would be learnt too, so give such data a `validation` pair (X, labels). It
     chooses the size and the `ridge` on the output weights, and ends growth after `patience`
     units that bring no improvement. Each unit is the best of a `pool` of candidates, trained
     for `steps` steps. A `unit` is "tanh" or "gaussian"; a `score` is "covariance" or "gain".
     """
-    X, classes = matrix(X, "X"), np.unique(_labels(labels))
+    X, (classes, numbers) = matrix(X, "X"), numbered(labels)
     if len(classes) < 2:
         raise ValueError("labels has only one class; a classifier needs at least two.")
     fits_in_memory(
@@ -65,30 +67,22 @@ def cascade_classifier(
         f"Targets for {len(classes):,} classes",
         "If the labels are measurements, use cascade_regressor.",
     )
-
-    def targets(labels: ArrayLike) -> Likelihood:
-        D = _labels(labels)[:, None] == classes
-        if not D.any(axis=1).all():
-            raise ValueError(
-                "The validation labels have a class that the training labels lack."
-            )
-        return Likelihood(D.astype(float))
-
-    training = targets(labels)
+    one_hot = np.eye(len(classes))
+    training, held = Likelihood(one_hot[numbers]), None
+    if validation is not None:
+        held = validation[0], Likelihood(one_hot[places(validation[1], classes, "validation")])
 
     def solved(A: Array) -> bool:
         return bool(np.all(log_probabilities(A)[training.D > 0] > np.log(SURE)))
 
-    held = None if validation is None else (validation[0], targets(validation[1]))
+    def with_labels(network: Cascade) -> Cascade:
+        column = np.ndim(labels) == 2
+        W = network.output[:, 0] if len(classes) == 2 and not column else network.output
+        return replace(network, output=W, classes=classes, gives_columns=column)
+
     candidates = Pool(pool, steps, unit, score)
     growth = _grow(X, training, held, solved, candidates, max_units, patience, ridge, rng)
-    networks = tuple(
-        replace(
-            net, classes=classes, output=net.output[:, 0] if len(classes) == 2 else net.output
-        )
-        for net in growth.networks
-    )
-    return replace(growth, networks=networks)
+    return replace(growth, networks=tuple(map(with_labels, growth.networks)))
 
 
 def cascade_regressor(
@@ -206,12 +200,6 @@ def _without_units(X: Array, targets: Targets, unit: str) -> Cascade:
     standard = Scaler.fit(X)
     scaler = Scaler(standard.mean, standard.scale * np.sqrt(X.shape[1]) / INPUT_LENGTH)
     return Cascade(scaler, unit, (), np.zeros((1 + X.shape[1], targets.n_outputs)), None)
-
-
-def _labels(labels: ArrayLike) -> Array:
-    if finite(labels, "labels").ndim != 1:
-        raise ValueError("labels must be a vector, with one class number for each sample.")
-    return np.asarray(labels)
 
 
 def _ridge(ridge: float) -> float:

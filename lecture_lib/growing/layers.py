@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike
 
-from lecture_lib._arrays import Array, generator, two_classes, whole
+from lecture_lib._arrays import Array, generator, labelled, two_classes, whole
 from lecture_lib._repeats import group_numbers
 from lecture_lib.growing.corners import Corners, isolate, require_learnable
 from lecture_lib.growing.perceptron import fires, pocket
@@ -21,6 +21,8 @@ class ThresholdNetwork:
     classes: Array
     solved: bool
     """Whether growth ended with every training sample right, and not at the cap."""
+    gives_columns: bool = False
+    """Whether labels come as (N, 1), as the training targets did."""
 
     @property
     def widths(self) -> tuple[int, ...]:
@@ -35,7 +37,7 @@ class ThresholdNetwork:
         return below[1:]
 
     def __call__(self, X: ArrayLike) -> Array:
-        return self.classes[(self.activities(X)[-1][:, 0] > 0).astype(int)]
+        return labelled(self.classes, self.activities(X)[-1][:, 0] > 0, self.gives_columns)
 
 
 def tiling(
@@ -70,7 +72,8 @@ def tiling(
         if master.mistakes >= to_beat:
             master = pocket(Z, on, rng, epochs=epochs, start=better_master(Z, on))
     layers.append(master.weights[:, None])
-    return ThresholdNetwork(encode, tuple(layers), classes, solved=master.mistakes == 0)
+    solved = master.mistakes == 0
+    return ThresholdNetwork(encode, tuple(layers), classes, solved, np.ndim(d) == 2)
 
 
 def better_master(codes: Array, on: Array) -> Array:

@@ -5,7 +5,16 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike
 
-from lecture_lib._arrays import Array, finite, generator, inputs, two_classes, whole
+from lecture_lib._arrays import (
+    Array,
+    finite,
+    generator,
+    inputs,
+    labelled,
+    two_classes,
+    whole,
+    with_ones,
+)
 
 
 @dataclass(frozen=True, eq=False)
@@ -18,6 +27,8 @@ class Pocket:
     """The mistakes of the working weights, at the start and after every update."""
     classes: Array
     """The outputs that stand for off and on, as in the targets."""
+    gives_columns: bool = False
+    """Whether labels come as (N, 1), as the training targets did."""
 
     @property
     def mistakes(self) -> int:
@@ -26,17 +37,17 @@ class Pocket:
 
     def __call__(self, X: ArrayLike) -> Array:
         on = fires(inputs(X, len(self.weights) - 1), self.weights)
-        return self.classes[on.astype(int)]
+        return labelled(self.classes, on, self.gives_columns)
 
 
-def with_bias(X: Array) -> Array:
-    """X after a first column of ones, whose weight is the bias."""
-    return np.asfortranarray(np.column_stack([np.ones(len(X)), X]))  # the quicker layout
+def net_inputs(X: Array, weights: Array) -> Array:
+    """a = b + x·w for one unit, or for several whose weights are the columns of a matrix."""
+    return np.asfortranarray(with_ones(X, first=True)) @ weights  # rounds as in `pocket`
 
 
 def fires(X: Array, weights: Array) -> Array:
-    """Where a unit is on, or each of several whose weights are the columns of a matrix."""
-    return with_bias(X) @ weights > 0
+    """Where a unit is on, or each of several."""
+    return net_inputs(X, weights) > 0
 
 
 def pocket(
@@ -47,7 +58,7 @@ def pocket(
     epochs: int = 100,
     start: ArrayLike | None = None,
 ) -> Pocket:
-    """Train a threshold unit on targets of 0 and 1, or of ±1.
+    """Train a threshold unit on two classes. It is on for the label that sorts second.
 
     Each epoch visits the samples in a new order. After a mistake, w ← w + x if the unit should
     have been on, and w ← w − x if not. The mistakes on all samples are then counted, and
@@ -55,7 +66,7 @@ def pocket(
     """
     X, on, classes = two_classes(X, d)
     rng, epochs = generator(rng, "The pocket algorithm"), whole(epochs, "epochs")
-    Z = with_bias(X)
+    Z = np.asfortranarray(with_ones(X, first=True))  # the quicker layout
     w = np.zeros(Z.shape[1]) if start is None else finite(start, "start").copy()
     if w.shape != Z.shape[1:]:
         raise ValueError(f"start must hold the bias and {X.shape[1]} weight(s), in a vector.")
@@ -73,4 +84,4 @@ def pocket(
                 history.append(np.count_nonzero(wrong))
                 if history[-1] < fewest:
                     best, fewest = w, history[-1]
-    return Pocket(best, np.array(history), classes)
+    return Pocket(best, np.array(history), classes, np.ndim(d) == 2)

@@ -6,10 +6,10 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike
 
-from lecture_lib._arrays import Array, generator, two_classes, whole
+from lecture_lib._arrays import Array, generator, labelled, two_classes, whole
 from lecture_lib.growing.corners import Corners, isolate, require_learnable
 from lecture_lib.growing.layers import ThresholdNetwork
-from lecture_lib.growing.perceptron import fires, pocket, with_bias
+from lecture_lib.growing.perceptron import fires, net_inputs, pocket
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,6 +26,8 @@ class Tree:
     classes: Array
     solved: bool
     """Whether growth ended with every training sample right, and not at the cap."""
+    gives_columns: bool = False
+    """Whether labels come as (N, 1), as the training targets did."""
 
     @property
     def n_units(self) -> int:
@@ -44,10 +46,10 @@ class Tree:
         return fires(self.encode(X), self.weights).astype(int)
 
     def __call__(self, X: ArrayLike) -> Array:
-        a = with_bias(self.encode(X)) @ self.weights
+        a = net_inputs(self.encode(X), self.weights)
         for j in range(self.n_units - 1, 0, -1):
             a[:, self.parents[j]] += self.links[j] * (a[:, j] > 0)
-        return self.classes[(a[:, 0] > 0).astype(int)]
+        return labelled(self.classes, a[:, 0] > 0, self.gives_columns)
 
     def two_layer(self) -> ThresholdNetwork:
         """The same units as one hidden layer, whose output is on where Σ sign·o > ½.
@@ -57,9 +59,8 @@ class Tree:
         if not self.solved:
             raise ValueError("Only a finished tree has a two-layer form. Raise max_units.")
         output = np.append(self.signs.sum() - 1, self.signs)  # for hidden units that give ±1
-        return ThresholdNetwork(
-            self.encode, (self.weights, output[:, None]), self.classes, True
-        )
+        layers = self.weights, output[:, None]
+        return ThresholdNetwork(self.encode, layers, self.classes, True, self.gives_columns)
 
 
 def upstart(
@@ -89,7 +90,7 @@ def upstart(
         unit = pocket(Z, wanted, rng, epochs=epochs)
         progress = unit.mistakes < wanted.sum()
         w = unit.weights if progress else isolate(Z, int(wanted.argmax()), encode.lifted)
-        a = with_bias(Z) @ w
+        a = net_inputs(Z, w)
         overrule = np.abs(a).max() + 1
         for mistaken, sign in ((a > 0) & ~wanted, -1), ((a <= 0) & wanted, 1):
             if mistaken.any():
@@ -97,5 +98,5 @@ def upstart(
         weights.append(w)
         parents.append(parent)
         links.append(link)
-    W = np.column_stack(weights)
-    return Tree(encode, W, np.array(parents), np.array(links), classes, solved=not waiting)
+    units = np.column_stack(weights), np.array(parents), np.array(links)
+    return Tree(encode, *units, classes, solved=not waiting, gives_columns=np.ndim(d) == 2)

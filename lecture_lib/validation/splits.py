@@ -6,7 +6,20 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
-from lecture_lib._arrays import Array, finite, generator, positive, same_samples, whole
+from lecture_lib._arrays import (
+    Array,
+    Predictor,
+    finite,
+    generator,
+    mean_error,
+    numbered,
+    numbers_or_text,
+    outputs_like,
+    positive,
+    predictor,
+    same_samples,
+    whole,
+)
 
 
 class Split(NamedTuple):
@@ -79,23 +92,22 @@ def folds_in_time(N: int, k: int, *, gap: int = 0) -> list[Fold]:
 
 
 def cross_validate(
-    fit: Callable[[Array, Array], Callable[[Array], ArrayLike]],
+    fit: Callable[[Array, Array], Predictor],
     X: ArrayLike,
     D: ArrayLike,
     folds: Iterable[Fold],
 ) -> Array:
     """The held-out mean squared error in each fold. `fit(X, D)` must return a model.
 
-    Whatever is learnt from data, scaling included, belongs inside `fit`.
+    For text labels it is the share that is wrong. Whatever is learnt from data, scaling
+    included, belongs inside `fit`.
     """
-    X, D = finite(X, "X"), finite(D, "D")
+    X, D = finite(X, "X"), numbers_or_text(D, "D")
     same_samples(X=len(X), D=len(D))
     errors = []
     for training, held_out in folds:
-        Y = np.asarray(fit(X[training], D[training])(X[held_out]))
-        if Y.squeeze().shape != D[held_out].squeeze().shape:
-            raise ValueError(f"The model gave shape {Y.shape} for targets {D[held_out].shape}.")
-        errors.append(np.mean((Y.squeeze() - D[held_out].squeeze()) ** 2))
+        model = predictor(fit(X[training], D[training]))
+        errors.append(mean_error(outputs_like(model(X[held_out]), D[held_out]), D[held_out]))
     return np.array(errors)
 
 
@@ -106,10 +118,12 @@ def _shuffled(
     order = generator(rng, "A random split").permutation(whole(N, "N"))
     if labels is None:
         return order, np.zeros(N, dtype=int)
-    labels = np.asarray(labels)
-    if labels.shape != (N,):
-        raise ValueError(f"stratify has shape {labels.shape}; it needs one label for each row.")
-    return order, np.unique(labels, return_inverse=True)[1][order]
+    _, classes = numbered(labels, "stratify")
+    if len(classes) != N:
+        raise ValueError(
+            f"stratify has {len(classes)} labels; it needs one label for each row."
+        )
+    return order, classes[order]
 
 
 def _place_by_class(classes: Array) -> Array:

@@ -6,7 +6,7 @@ from math import log2
 import numpy as np
 from numpy.typing import ArrayLike
 
-from lecture_lib._arrays import Array, finite, fits_in_memory, matrix, whole
+from lecture_lib._arrays import Array, finite, fits_in_memory, matrix, whole, with_ones
 from lecture_lib.validation import Scaler
 from lecture_lib.vc.growth import cover, half_line_growth, interval_growth
 from lecture_lib.vc.separation import MARGIN, widest
@@ -41,7 +41,7 @@ def half_space_labellings(X: ArrayLike) -> Array:
             f"{len(X)} points with {X.shape[1]} inputs may have over {MOST_LABELLINGS:,} "
             "labellings. Use fewer points, or get the count from cover(N, inputs + 1)."
         )
-    Z = np.column_stack([np.ones(len(X)), Scaler.fit(X)(X)])
+    Z = with_ones(Scaler.fit(X)(X), first=True)
     found = [([1], np.eye(Z.shape[1])[0])]
     for n in range(1, len(Z)):
         extended = []

@@ -4,7 +4,7 @@ import numpy as np
 import scipy
 from numpy.typing import ArrayLike
 
-from lecture_lib._arrays import Array, two_classes
+from lecture_lib._arrays import Array, two_classes, with_ones
 from lecture_lib.validation import Scaler
 
 MARGIN = 1e-9
@@ -12,10 +12,10 @@ MARGIN = 1e-9
 
 
 def separator(X: ArrayLike, d: ArrayLike) -> Array | None:
-    """The bias and weights of a unit that is on just where d > 0, or None if there is none."""
+    """The bias and weights of a unit that is on just for the second class, or else None."""
     X, on, _ = two_classes(X, d)
     scaler = Scaler.fit(X)
-    unit = widest(np.column_stack([np.ones(len(X)), scaler(X)]), np.where(on, 1, -1))
+    unit = widest(with_ones(scaler(X), first=True), np.where(on, 1, -1))
     if unit is None:
         return None
     w = unit[1:] / scaler.divisor
@@ -32,7 +32,7 @@ def widest(Z: Array, signs: Array) -> Array | None:
     signed = signs[:, None] * Z
     result = scipy.optimize.linprog(
         np.append(np.zeros(Z.shape[1]), -1),
-        A_ub=np.column_stack([-signed, np.ones(len(Z))]),
+        A_ub=with_ones(-signed),
         b_ub=np.zeros(len(Z)),
         bounds=[(None, None), *[(-1, 1)] * (Z.shape[1] - 1), (None, 1)],
     )

@@ -10,7 +10,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from numpy.typing import ArrayLike
 
-from lecture_lib._arrays import Array
+from lecture_lib._arrays import Array, mean_error, outputs_like
 from lecture_lib.language import tr
 from lecture_lib.viz.style import MODEL, TEST, TRAINING, TRUTH, VALIDATION
 
@@ -39,10 +39,12 @@ def draw_choice(
 def draw_predictions(d: Array, predictions: Mapping[str, Array], target: str) -> None:
     """Each method's outputs against the test targets, on the same axes."""
     figure, axes = _panels(len(predictions), 3, height=2.4, sharex=True, sharey=True)
-    for ax, (name, y) in zip(axes, predictions.items(), strict=True):
+    d = np.asarray(d)
+    for ax, (name, outputs) in zip(axes, predictions.items(), strict=True):
+        y = outputs_like(outputs, d)
         ax.plot(d, y, ".", color=TEST, ms=4, alpha=0.7)
         ax.plot([d.min(), d.max()], [d.min(), d.max()], "--", color=TRUTH, lw=1)
-        error = np.sqrt(np.mean((y - d) ** 2))
+        error = np.sqrt(mean_error(y, d))
         ax.set_title(tr("{method}\nRMSE {error:.3g}", method=name, error=error), size=10)
     figure.supxlabel(tr("measured {target}", target=target), size=10, parse_math=False)
     figure.supylabel(tr("predicted {target}", target=target), size=10, parse_math=False)

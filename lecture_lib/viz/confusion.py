@@ -7,7 +7,7 @@ from matplotlib.axes import Axes
 from matplotlib.colors import LinearSegmentedColormap
 from numpy.typing import ArrayLike
 
-from lecture_lib._arrays import Array, finite, same_samples
+from lecture_lib._arrays import Array, finite, is_text, numbers_or_text, same_samples
 from lecture_lib.datasets import one_hot
 from lecture_lib.language import tr
 from lecture_lib.viz.style import MODEL
@@ -18,20 +18,26 @@ _MISTAKES = LinearSegmentedColormap.from_list("mistakes", ["white", MODEL]).with
 
 
 def confusion_matrix(
-    labels: ArrayLike, guesses: ArrayLike, classes: int | None = None
+    labels: ArrayLike, guesses: ArrayLike, classes: int | ArrayLike | None = None
 ) -> Array:
     """counts[i, j] is the number of samples of class i that were taken for class j.
 
-    Classes are numbered from 0. Give their number if the last may be missing from both lists.
+    Classes are in the order of `one_hot`: numbered from 0, or sorted if they are text. If one
+    may be missing from both lists, give the `classes`: their number, or a list of them.
     """
-    true, guessed = finite(labels, "labels"), finite(guesses, "guesses")
-    if true.ndim != 1 or guessed.ndim != 1:
+    true, guessed = numbers_or_text(labels, "labels"), numbers_or_text(guesses, "guesses")
+    if any(not each.ndim or each.size != len(each) for each in (true, guessed)):
         raise ValueError(
             f"labels and guesses have shapes {true.shape} and {guessed.shape}, but each needs "
-            "one class number per sample. For rows of outputs, pass Y.argmax(axis=1)."
+            "one class per sample. For rows of outputs, pass Y.argmax(axis=1)."
+        )
+    if is_text(true) != is_text(guessed):
+        raise ValueError(
+            "labels and guesses must both be text, or both numbers. To name class numbers, "
+            "use np.unique(labels)[numbers]."
         )
     same_samples(labels=len(true), guesses=len(guessed))
-    rows, columns = one_hot([true, guessed], classes)
+    rows, columns = np.split(one_hot(np.append(true, guessed), classes), 2)
     return (rows.T @ columns).astype(int)
 
 

@@ -1,18 +1,14 @@
 """One input and one output: the data, the truth behind them and a fitted curve."""
 
-from collections.abc import Callable
-
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.collections import LineCollection
 from matplotlib.lines import Line2D
 from numpy.typing import ArrayLike
 
-from lecture_lib._arrays import Array
+from lecture_lib._arrays import Array, Predictor
 from lecture_lib.language import Message, tr
 from lecture_lib.viz.style import MODEL, TEST, TRAINING, TRUTH, VALIDATION
-
-Function = Callable[[Array], ArrayLike]
 
 _SETS = {
     "training": (Message("training"), TRAINING, "o"),
@@ -32,7 +28,7 @@ class CurvePlot:
     def __init__(
         self,
         ax: Axes,
-        truth: Function | None = None,
+        truth: Predictor | None = None,
         *,
         limits: tuple[float, float] = (-1, 1),
         heights: tuple[float, float] | None = None,
@@ -65,20 +61,20 @@ class CurvePlot:
         return line
 
     def show(
-        self, model: Function | ArrayLike, label: str | None = None, colour: str = MODEL
+        self, model: Predictor | ArrayLike, label: str | None = None, colour: str = MODEL
     ) -> Line2D:
         """Draw a model, or its outputs at `x`. Each colour is a curve of its own."""
         line = self._line(colour, self.x, self._outputs(model))
         line.set(color=colour, label=label or tr("fit"))
         return line
 
-    def show_many(self, models: Function | ArrayLike) -> LineCollection:
+    def show_many(self, models: Predictor | ArrayLike) -> LineCollection:
         """Draw a stack of networks, or rows of outputs at `x`, as thin lines."""
-        rows = np.atleast_2d(self._outputs(models))
+        rows = np.atleast_2d(self._outputs(models).squeeze())
         self._bundle.set_segments([np.column_stack([self.x, y]) for y in rows])
         return self._bundle
 
-    def _outputs(self, model: Function | ArrayLike) -> Array:
+    def _outputs(self, model: Predictor | ArrayLike) -> Array:
         return np.asarray(model(self.x) if callable(model) else model)
 
     def _line(self, key: str, x: ArrayLike, y: ArrayLike) -> Line2D:
@@ -93,8 +89,8 @@ def draw_fit(
     ax: Axes,
     x: ArrayLike,
     d: ArrayLike,
-    model: Function | None = None,
-    truth: Function | None = None,
+    model: Predictor | None = None,
+    truth: Predictor | None = None,
     title: str = "",
 ) -> CurvePlot:
     """The training samples, a model and the truth in one call, on axes that suit the samples."""

@@ -22,7 +22,7 @@ class HiddenSpace:
 
     def __init__(self, X: Array, d: Array, epochs: int) -> None:
         self.figure, (left, middle, right) = plt.subplots(1, 3, figsize=(8, 2.8))
-        self._X, self._d = X, d
+        self._X, self._d = X, np.ravel(d)
         (self._curve,) = left.plot([], [], color=TRAINING, marker="o", markevery=[-1])
         left.set(xlabel=tr("epoch"), ylabel=tr("error $E$"))
         left.set(xlim=(-0.03 * epochs, 1.03 * epochs), ylim=(-0.005, 0.25))

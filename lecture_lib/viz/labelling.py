@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike
 from lecture_lib._arrays import Array
 from lecture_lib.language import tr
 from lecture_lib.vc import separator
-from lecture_lib.viz.plane import Plane, draw_classes
+from lecture_lib.viz.plane import Plane, draw_classes, sides
 
 
 class LabellingPlot:
@@ -24,9 +24,9 @@ class LabellingPlot:
 
     def show(self, X: Array, d: ArrayLike) -> list[Artist]:
         """Draw the points X with labels d of 0 and 1. Returns the artists."""
-        unit, on = separator(X, d), np.asarray(d) > 0
-        self._points[0].set(data=X[~on].T)
-        self._points[1].set(data=X[on].T)
+        unit = separator(X, d)
+        for markers, rows in zip(self._points, sides(X, d), strict=True):
+            markers.set(data=X[rows].T)
         self._verdict.set_visible(unit is None)
         unit = np.zeros(3) if unit is None else unit / np.linalg.norm(unit)
         shading = self._plane.show(np.tanh(40 * (unit[0] + self._plane.points @ unit[1:])))

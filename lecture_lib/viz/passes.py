@@ -11,7 +11,7 @@ from lecture_lib.backprop import Network, Objective, logistic
 from lecture_lib.language import tr
 from lecture_lib.viz.diagram import NetworkDiagram, Unit
 
-START, HIDDEN, OUTPUT, ERROR, OUTPUT_DELTA, SENT_BACK, HIDDEN_DELTA, SLOPES = range(8)
+HIDDEN, OUTPUT, ERROR, SENT_BACK, SLOPES = 1, 2, 3, 5, 7  # places in the list of `_working`
 
 _INPUTS, _HIDDEN, _OUTPUT = [(0, 0), (0, 1)], [(1, 0), (1, 1)], [(2, 0)]
 _AT_WORK = [_INPUTS, _HIDDEN, _OUTPUT, _OUTPUT, _OUTPUT, _HIDDEN, _HIDDEN, []]

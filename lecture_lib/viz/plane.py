@@ -1,24 +1,29 @@
 """Two inputs drawn as a plane: labelled points, and a model's output as shading."""
 
-from collections.abc import Callable
-
 import numpy as np
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.colors import Colormap
 from numpy.typing import ArrayLike
 
-from lecture_lib._arrays import Array
+from lecture_lib._arrays import Array, Predictor, is_text, two_classes
 from lecture_lib.language import tr
 from lecture_lib.viz.style import CLASS_MAP, NEGATIVE, POSITIVE
 
 
+def sides(X: Array, d: ArrayLike) -> tuple[Array, Array]:
+    """Which rows are off and which on: above 0, or with the second of two text labels."""
+    on = two_classes(X, d)[1] if is_text(d) else np.ravel(d) > 0
+    return ~on, on
+
+
 def draw_classes(ax: Axes, X: Array, d: Array, size: float = 8) -> list[Artist]:
-    """Blue circles where the target is 0 or −1, and vermilion squares where it is 1."""
+    """Blue circles for the target 0, −1 or the first label; vermilion squares for the other."""
+    X, d = np.asarray(X), np.ravel(d)
     artists: list[Artist] = []
-    for rows, marker, colour in ((d <= 0, "o", NEGATIVE), (d > 0, "s", POSITIVE)):
+    for rows, marker, colour in zip(sides(X, d), "os", (NEGATIVE, POSITIVE), strict=True):
         if rows.any():
-            label = tr("target {d:g}", d=d[rows][0])
+            label = d[rows][0] if is_text(d) else tr("target {d:g}", d=d[rows][0])
             artists += ax.plot(
                 *X[rows].T,
                 marker,
@@ -62,8 +67,10 @@ class Plane:
         )
         ax.set(xlabel=tr("input $x_1$"), ylabel=tr("input $x_2$"))
 
-    def show(self, output: Callable[[Array], ArrayLike] | ArrayLike) -> Artist:
+    def show(self, output: Predictor | ArrayLike) -> Artist:
         """Shade the plane by a model, or by its outputs at `points`. Returns the image."""
         values = output(self.points) if callable(output) else output
+        if is_text(values):
+            raise ValueError("Text cannot be shaded. Pass model(plane.points) == one_label.")
         self.image.set_data(np.reshape(values, self.image.get_size()))
         return self.image

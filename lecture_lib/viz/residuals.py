@@ -8,14 +8,14 @@ from matplotlib.axes import Axes
 from matplotlib.ticker import MaxNLocator
 from numpy.typing import ArrayLike
 
-from lecture_lib._arrays import Array
+from lecture_lib._arrays import Array, like
 from lecture_lib.language import tr
 from lecture_lib.viz.style import COLOURS, MODEL, TRAINING, TRUTH, WEIGHT_MAP
 
 
-def _in_own_size(e: ArrayLike) -> Array:
-    """Residuals over their root mean square (RMS), so that only their pattern shows."""
-    e = np.ravel(e)
+def _in_own_size(e: ArrayLike, N: int) -> Array:
+    """N residuals over their root mean square (RMS), so that only their pattern shows."""
+    e = like(np.asarray(e), (N,), "e, one residual for each sample,")
     return e / (np.sqrt(np.mean(e**2)) or 1)
 
 
@@ -30,7 +30,7 @@ class ResidualPlot:
         ax.set(xlabel=tr("input $x$"), ylabel=tr("residual / RMS"), ylim=(-4, 4))
 
     def show(self, e: ArrayLike) -> Artist:
-        self._line.set_ydata(_in_own_size(e)[self._order])
+        self._line.set_ydata(_in_own_size(e, len(self._order))[self._order])
         return self._line
 
 
@@ -38,6 +38,7 @@ class ResidualMap:
     """Residuals over two inputs: vermilion if positive, blue if negative, full at twice the RMS."""
 
     def __init__(self, ax: Axes, X: Array) -> None:
+        self._samples = len(X)
         self._dots = ax.scatter(
             X[:, 0], X[:, 1], s=32, c=np.zeros(len(X)), cmap=WEIGHT_MAP, vmin=-2, vmax=2
         )
@@ -45,7 +46,7 @@ class ResidualMap:
         ax.set(xlabel=tr("input $x_1$"), ylabel=tr("input $x_2$"), aspect="equal")
 
     def show(self, e: ArrayLike) -> Artist:
-        self._dots.set_array(_in_own_size(e))
+        self._dots.set_array(_in_own_size(e, self._samples))
         return self._dots
 
 

@@ -7,12 +7,12 @@ from matplotlib.axes import Axes
 from lecture_lib._arrays import Array
 from lecture_lib.ensembles import BoostedVote
 from lecture_lib.language import tr
-from lecture_lib.viz.plane import Plane, draw_classes
+from lecture_lib.viz.plane import Plane, draw_classes, sides
 from lecture_lib.viz.style import NEGATIVE, POSITIVE
 
 
 class VotePlot:
-    """Two panels for a boosted vote on inputs X within ±1 and targets d of ±1."""
+    """Two panels for a boosted vote on inputs X within ±1 and labels d of two classes."""
 
     def __init__(self, left: Axes, right: Axes, X: Array, d: Array) -> None:
         self.member, self.vote = (
@@ -20,7 +20,7 @@ class VotePlot:
         )
         left.set_title(tr("newest member"))
         right.set_title(tr("vote so far"))
-        self.sides = d <= 0, d > 0
+        self.sides = sides(X, d)
         self.weighted = [
             left.scatter(
                 X[rows, 0],
@@ -39,9 +39,8 @@ class VotePlot:
         p = vote.sample_weights[-1]
         for markers, rows in zip(self.weighted, self.sides, strict=True):
             markers.set_sizes(np.maximum(25 * len(p) * p[rows], 4))
-        return [
-            self.member.show(vote.members[-1]),
-            self.vote.show(vote),
-            *self.weighted,
-            *self.points,
+        shadings = [
+            plane.show(np.where(model(plane.points) == vote.classes[-1], 1, -1))
+            for plane, model in ((self.member, vote.members[-1]), (self.vote, vote))
         ]
+        return [*shadings, *self.weighted, *self.points]

@@ -6,6 +6,7 @@ import socket
 from dataclasses import asdict, replace
 from hashlib import md5
 from http.server import BaseHTTPRequestHandler, HTTPServer
+from importlib import import_module
 from threading import Thread
 
 import numpy as np
@@ -13,8 +14,7 @@ import pytest
 
 from benchmarks import mnist as benchmark
 from lecture_lib.datasets import digits
-from lecture_lib.datasets import mnist as module
-from lecture_lib.datasets.mnist import Checksums, full_size_results, mnist
+from lecture_lib.datasets.mnist import FILES, Checksums, full_size_results, mnist
 
 X, LABELS = (array[:50] for array in digits())
 PIXELS = np.round(255 * X).astype(np.uint8)
@@ -33,8 +33,8 @@ def cache(monkeypatch, tmp_path):
     """No test can reach the real mirrors, a proxy or the user's cache."""
     for name, content in CONTENT.items():
         sums = Checksums(md5(PACKED[name]).hexdigest(), md5(content).hexdigest())
-        monkeypatch.setitem(module.FILES, name, sums)
-    monkeypatch.setattr(module, "MIRRORS", ())
+        monkeypatch.setitem(FILES, name, sums)
+    monkeypatch.setattr(import_module("lecture_lib.datasets.mnist"), "MIRRORS", ())
     monkeypatch.setattr("pooch.os_cache", lambda _: tmp_path / "cache")
     monkeypatch.setenv("no_proxy", "*")
     return tmp_path / "cache" / "mnist"

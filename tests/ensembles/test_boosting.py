@@ -123,7 +123,7 @@ x, d = np.arange(4.0), np.array([0, 1, 1, 0])
     [
         (lambda: adaboost(fit_stump, x, 0 * d, rounds=3), "two or more classes"),
         (lambda: adaboost(fit_stump, x, x / 3, rounds=3), "boost_residuals"),
-        (lambda: adaboost(fit_stump, x, one_hot(d), rounds=3), "a vector"),
+        (lambda: adaboost(fit_stump, x, one_hot(d), rounds=3), "one label for each row"),
         (lambda: adaboost(fit_stump, x, d, rounds=0), "rounds"),
         (lambda: adaboost(fit_stump, 0 * x, d, rounds=3), "no better than guessing"),
         (lambda: adaboost(lambda *_: np.sin, x, d, rounds=3), "labels, not scores"),

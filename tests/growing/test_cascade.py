@@ -9,9 +9,9 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
 from lecture_lib import datasets
+from lecture_lib._arrays import with_ones
 from lecture_lib.growing import cascade_classifier, cascade_regressor, covariance_score, outputs
 from lecture_lib.growing.candidates import UNITS, covariance, gain
-from lecture_lib.growing.perceptron import with_bias
 from lecture_lib.validation import three_way_split
 
 SPIRALS = datasets.two_spirals()
@@ -61,7 +61,7 @@ def test_the_score_is_a_covariance_with_the_sign_dropped_for_each_output(rng):
 
 @pytest.mark.parametrize("unit", UNITS)
 def test_both_scores_have_the_right_gradient(unit, rng):
-    F, e = with_bias(rng.normal(size=(15, 2))), rng.normal(size=(15, 2))
+    F, e = with_ones(rng.normal(size=(15, 2)), first=True), rng.normal(size=(15, 2))
     W = rng.normal(size=(3, 4))
     V, slope = UNITS[unit](F @ W)
     for score in covariance(e), gain(e, F):
@@ -70,14 +70,14 @@ def test_both_scores_have_the_right_gradient(unit, rng):
 
 
 def test_the_gain_is_the_fall_in_squared_error(rng):
-    F, (v, d) = with_bias(rng.normal(size=(30, 2))), rng.normal(size=(2, 30, 1))
+    F, (v, d) = with_ones(rng.normal(size=(30, 2)), first=True), rng.normal(size=(2, 30, 1))
     before, after = (np.linalg.lstsq(each, d, rcond=None)[1] for each in (F, np.hstack([F, v])))
     assert gain(d, F)(v)[0] == pytest.approx(before - after, rel=1e-4)
 
 
 @pytest.mark.parametrize("classes", [2, 4])
 def test_the_output_weights_reach_the_minimum_by_either_method(classes, rng, monkeypatch):
-    F = with_bias(rng.normal(size=(40, 3)))
+    F = with_ones(rng.normal(size=(40, 3)), first=True)
     targets = outputs.Likelihood(datasets.one_hot(np.arange(40) % classes))
     W = rng.normal(size=(4, targets.n_outputs))
 
@@ -202,7 +202,7 @@ def test_bad_labels_are_named(rng):
     X, d = datasets.xor()
     with pytest.raises(ValueError, match="one class"):
         cascade_classifier(X, np.ones(4), rng)
-    with pytest.raises(ValueError, match="training labels lack"):
+    with pytest.raises(ValueError, match="not among the classes"):
         cascade_classifier(X, d, rng, validation=(X, d + 1))
-    with pytest.raises(ValueError, match="vector"):
+    with pytest.raises(ValueError, match="one label for each row"):
         cascade_classifier(X, X, rng)

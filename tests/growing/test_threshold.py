@@ -4,10 +4,11 @@ import numpy as np
 import pytest
 
 from lecture_lib import datasets
+from lecture_lib._arrays import with_ones
 from lecture_lib.growing import pocket, tiling, upstart
 from lecture_lib.growing.corners import Corners, isolate
 from lecture_lib.growing.layers import better_master
-from lecture_lib.growing.perceptron import fires, with_bias
+from lecture_lib.growing.perceptron import fires
 
 both = pytest.mark.parametrize("grow", [upstart, tiling])
 
@@ -39,7 +40,7 @@ def test_the_pocket_stops_once_nothing_is_wrong(rng):
 
 def test_least_squares_and_logistic_regression_learn_nothing_from_parity():
     X, d = datasets.parity(4)
-    assert not (with_bias(2 * X - 1).T @ (d - 0.5)).any(), "both gradients, at w = 0"
+    assert not (with_ones(2 * X - 1).T @ (d - 0.5)).any(), "both gradients, at w = 0"
 
 
 @pytest.mark.parametrize("bits", range(2, 7))
@@ -114,7 +115,7 @@ def test_growth_is_capped(cap, rng):
     [
         ([[0, 1], [1, 1], [0, 1]], [0, 0, 1], "Rows 0 and 2 .* contradictory"),
         ([[0], [1]], [1, 1], "one class"),
-        ([[0], [1]], [1, 2], "0 and 1"),
+        ([[0], [1], [2]], [1, 2, 3], "two classes"),
         ([[0], [1]], [0, 1, 1], "rows"),
         ([[0], [np.nan]], [0, 1], "NaN"),
     ],
