@@ -2,7 +2,6 @@
 
 import pytest
 
-from website.docstrings import as_rst
 from website.links import broken_links
 from website.pages import gather_pages
 
@@ -10,22 +9,19 @@ from website.pages import gather_pages
 @pytest.mark.parametrize(
     ("docstring", "shown"),
     [
-        ("|y − d| and h* = a* w_", "<p>|y − d| and h* = a* w_</p>"),
-        (
-            "A *field* of `Fit`s.",
-            '<em>field</em> of <span class="docutils literal">Fit</span>s.',
-        ),
-        ("So:\n\n    [0  1ᵀ] [b]\n    [1  M ] [α]", "[0  1ᵀ] [b]\n[1  M ] [α]"),
-        ("It is 1 where:\n    case 1:  a = b", "case 1:  a = b"),
-        ("Use.\n\nfit = train(X)\ny = fit(X)", 'class="code python literal-block"'),
-        ("1. Take h*,\n   then stop.\n2. Go on.", "<li><p>Take h*, then stop.</p></li>"),
+        ("|y − d| < h* = a* w_", "<p>|y − d| &lt; h* = a* w_</p>"),
+        ("A *field* of `Fit`s.", "<em>field</em> of <code>Fit</code>s."),
+        ("    [0  1ᵀ] [b]\n    [1  M ] [α]", "<pre><code>[0  1ᵀ] [b]\n      [1  M ] [α]"),
+        ("It is 1 where:\n    case 1:  a = b", "<pre><code>case 1:  a = b"),
+        ("fit = train(X)\ny = fit(X)", ".. code-block:: python"),
+        ("1. Take h*,\n   then stop.\n2. Go on.", "<li>Go on.</li>"),
     ],
 )
 def test_a_docstring_keeps_its_characters_and_layout(docstring, shown):
-    core = pytest.importorskip("docutils.core", reason="it needs the docs group")
-    strict = {"halt_level": 2, "syntax_highlight": "none"}
-    parts = core.publish_parts(as_rst(docstring), writer="html5", settings_overrides=strict)
-    assert shown in parts["body"]
+    pytest.importorskip("myst_nb", reason="it needs the docs group")
+    from website.autodoc import as_rst
+
+    assert shown in as_rst(docstring)
 
 
 def test_every_kind_of_broken_link_is_found(tmp_path):

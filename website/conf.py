@@ -1,14 +1,10 @@
 """Sphinx's settings. The sources are gathered by `python -m website`."""
 
-import re
 from importlib.metadata import distribution
-from typing import Any
-
-from sphinx.application import Sphinx
 
 project = html_title = "Neural Networks: Learning and Generalisation"
 language = "en"
-extensions = ["myst_nb", "sphinx.ext.mathjax", "sphinx.ext.viewcode"]
+extensions = ["myst_nb", "sphinx.ext.mathjax", "sphinx.ext.viewcode", "website.autodoc"]
 exclude_patterns = ["docs/private-example"]
 
 nb_execution_mode = "off"
@@ -18,6 +14,9 @@ myst_heading_anchors = 4
 smartquotes = False  # they would turn --out into a dash
 highlight_language = "text"
 
+autodoc_member_order = "bysource"
+autodoc_preserve_defaults = python_use_unqualified_type_names = True
+add_module_names = False
 maximum_signature_line_length = 72
 python_trailing_comma_in_multi_line_signatures = False
 toc_object_entries_show_parents = "hide"
@@ -41,13 +40,3 @@ html_theme_options = {
     "footer_content_items": ["extra-footer.html"],
     "extra_footer": "Built with Sphinx. Formulas are set by MathJax (Apache License 2.0).",
 }
-
-
-def _drop_links_back(_app: Sphinx, page: str, _template: str, context: Any, _tree: Any) -> None:
-    """viewcode's [docs] links go astray when a module's names are exported from two places."""
-    if page.startswith("_modules/"):
-        context["body"] = re.sub(r'<a class="viewcode-back".*?</a>\n?', "", context["body"])
-
-
-def setup(app: Sphinx) -> None:
-    app.connect("html-page-context", _drop_links_back)

@@ -24,11 +24,6 @@ def sign_in(student_id: str | int) -> None:
         print(tr("Type your student id between the quotes, then run this cell again."))
 
 
-def signed_in() -> str:
-    """The id last given to `sign_in`."""
-    return _student
-
-
 def question(task_id: str) -> dict[str, Any]:
     """Print the numbers of a by-hand task for the student who signed in, and return them."""
     from lecture_lib.course.tasks.by_hand import ByHand
