@@ -18,6 +18,9 @@ from urllib.request import ProxyHandler, build_opener
 import nbformat
 from nbclient import NotebookClient
 
+from lecture_lib._files import course_root
+from lecture_tools.grading.sandbox import confined
+
 LESSON = "notebooks/01_hidden_units.ipynb"
 SHEET = "01_hidden_units/01_hidden_units.ipynb"
 SOLUTIONS = Path(__file__).resolve().parents[1] / "solutions"
@@ -76,8 +79,20 @@ def get_marks(course: Path) -> None:
     print(full_marks[0].decode())
 
 
+def hide_the_tasks() -> None:
+    """The grader's sandbox shows this installation's data, but none of its references."""
+    look = f"import glob; print(*glob.glob({str(course_root() / '**')!r}, recursive=True))"
+    sandbox = confined([])
+    seen = subprocess.check_output(sandbox.python(look), env=sandbox.environment)
+    assert any(course_root().glob("solutions/*/*_tasks.py"))
+    assert b"concrete.csv" in seen and b"_tasks." not in seen
+    print("The sandbox hides the tasks.")
+
+
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
         open_course(Path(folder))
         run_lesson(Path(folder, "my-course"))
         get_marks(Path(folder, "my-course"))
+    if shutil.which("bwrap"):
+        hide_the_tasks()
