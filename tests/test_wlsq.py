@@ -1,5 +1,6 @@
 """Layer-wise least squares: the mathematics, the lecture's claims, and awkward input."""
 
+import pickle
 from functools import partial
 
 import numpy as np
@@ -197,6 +198,24 @@ def test_doubling_every_row_changes_nothing(trainer, rng):
     X, D = np.tile(once.X, (2, 1)), np.tile(once.D, (2, 1))
     twice = Objective(once.network, X, D, penalty=once.penalties)
     assert np.allclose(trainer(twice).network(X), trainer(once).network(X), atol=1e-6)
+
+
+@every_trainer
+@pytest.mark.parametrize("shape", [(40,), (40, 1)])
+def test_a_copied_network_predicts_in_the_shape_of_its_targets(trainer, shape, rng):
+    given = pickle.loads(pickle.dumps(small(rng)))
+    fit = trainer(Objective(given.network, given.X, given.D.reshape(shape)))
+    assert fit(given.X).shape == shape
+    assert fit.error == pytest.approx(fit.objective.value())
+
+
+@pytest.mark.parametrize("condition", [1, 1e3, 3e4, 1e6, 1e9, 1e20])
+def test_least_squares_is_as_accurate_as_numpys_at_any_condition_number(condition, rng):
+    U, _, Vt = np.linalg.svd(rng.normal(size=(200, 8)), full_matrices=False)
+    A = U * np.geomspace(1, 1 / condition, 8) @ Vt
+    Y = A @ rng.normal(size=(8, 2))
+    W = wlsq.least_squares(A, Y, ridge=np.zeros(8))
+    assert np.allclose(W, np.linalg.lstsq(A, Y)[0], rtol=0, atol=1e-10)
 
 
 def test_duplicate_inputs_with_different_targets_get_their_mean(rng):

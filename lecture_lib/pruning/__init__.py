@@ -1,8 +1,8 @@
 """Train a network that is too large, then take away what it does not need.
 
-path = prune(objective.starting_from(fit.network.weights), "surgeon", retrain=15)
+path = prune(fit, "surgeon", retrain=15)
 small = path.best(X_validation, d_validation)
-y = small.network(X)
+y = small(X)
 """
 
 from lecture_lib.pruning.deletion import Deletion, damage, magnitude, surgeon

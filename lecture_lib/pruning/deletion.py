@@ -24,7 +24,7 @@ class Deletion:
 def magnitude(w: ArrayLike, count: int = 1) -> Deletion:
     """Delete the `count` weights of smallest |w|."""
     w = _weights(w, count)
-    return _delete_lowest(w, np.abs(w), count)
+    return _delete_lowest(w, saliencies=np.abs(w), count=count)
 
 
 def damage(w: ArrayLike, diagonal: ArrayLike, count: int = 1) -> Deletion:
@@ -35,7 +35,7 @@ def damage(w: ArrayLike, diagonal: ArrayLike, count: int = 1) -> Deletion:
     w, diagonal = _weights(w, count), finite(diagonal, "diagonal")
     if diagonal.shape != w.shape:
         raise ValueError(f"diagonal has shape {diagonal.shape}, not {w.shape}: use np.diag(H).")
-    return _delete_lowest(w, diagonal * w**2 / 2, count)
+    return _delete_lowest(w, saliencies=diagonal * w**2 / 2, count=count)
 
 
 def surgeon(w: ArrayLike, G: ArrayLike, count: int = 1) -> Deletion:
@@ -43,29 +43,46 @@ def surgeon(w: ArrayLike, G: ArrayLike, count: int = 1) -> Deletion:
 
     Delete the q of smallest w_q² / 2G_qq, and let the other weights make up for it:
 
-        w ← w − (w_q / G_qq) G[:, q],      G ← G − uuᵀ,   u = G[:, q] / √G_qq
+        Δw = −(w_q / G_qq) G[:, q]
 
-    The new G is the inverse for the weights that are left, so nothing is inverted twice.
-    Only its diagonal and one column are ever read, so the u are kept and G is left alone.
+    G then shrinks to the inverse for the weights that are left, so nothing is inverted twice.
     """
     w, G = _weights(w, count), symmetric(G, "G")
-    diagonal = np.diag(G).copy()
-    if len(G) != len(w) or diagonal.min() <= 0:
+    if len(G) != len(w) or np.diag(G).min() <= 0:
         raise ValueError(f"G must be inverse(H), with a row for each of the {len(w)} weights.")
-    before = w**2 / (2 * diagonal)
-    U, deleted = np.empty((count, len(w))), np.empty(count, dtype=int)
-    left = np.arange(len(w))
-    for k in range(count):
-        q = deleted[k] = left[np.argmin(w[left] ** 2 / diagonal[left])]
-        column = G[q] - U[:k, q] @ U[:k]
+    saliencies = w**2 / (2 * np.diag(G))
+    shrinking, left, deleted = ShrinkingInverse(G, count), np.arange(len(w)), []
+    for _ in range(count):
+        q = left[np.argmin(w[left] ** 2 / (2 * shrinking.diagonal[left]))]
+        G_q = shrinking.pop(q)  # the column G[:, q]
+        w -= w[q] / G_q[q] * G_q
+        left = left[left != q]
+        deleted.append(q)
+    w[deleted] = 0
+    return Deletion(w, np.array(deleted), saliencies)
+
+
+class ShrinkingInverse:
+    """G, as weights are deleted. Each deletion makes  G ← G − uuᵀ,  with u = G[:, q] / √G_qq.
+
+    The surgeon reads only the diagonal and one column. So the u are kept, and only those
+    entries are worked out, which is many times quicker than updating all of G.
+    """
+
+    def __init__(self, G: Array, deletions: int) -> None:
+        self.diagonal = np.diag(G).copy()
+        self._G, self._U, self._made = G, np.empty((deletions, len(G))), 0
+
+    def pop(self, q: int) -> Array:
+        """Delete weight q. Returns its column as it was just before."""
+        U = self._U[: self._made]
+        column = self._G[q] - U[:, q] @ U
         if column[q] <= 0:
             raise ValueError("G is not positive definite, or too nearly singular. Raise alpha.")
-        w -= w[q] / column[q] * column
-        U[k] = column / np.sqrt(column[q])
-        diagonal -= U[k] ** 2
-        left = left[left != q]
-    w[deleted] = 0
-    return Deletion(w, deleted, before)
+        u = self._U[self._made] = column / np.sqrt(column[q])
+        self.diagonal -= u**2
+        self._made += 1
+        return column
 
 
 def _weights(values: ArrayLike, count: int) -> Array:

@@ -5,26 +5,27 @@ import scipy
 from numpy.typing import ArrayLike
 
 from lecture_lib._arrays import Array, fits_in_memory, matrix, positive, whole
-from lecture_lib.backprop.activations import Softmax
+from lecture_lib.backprop.activations import softmax
+from lecture_lib.backprop.fit import Fit
 from lecture_lib.backprop.losses import CrossEntropy, SquaredError
 from lecture_lib.backprop.objective import Objective
-from lecture_lib.pruning._checks import single, symmetric
+from lecture_lib.pruning._checks import objective_of, symmetric
 
 
-def curvature(objective: Objective, *, diagonal: bool = False) -> Array:
+def curvature(objective: Fit | Objective, *, diagonal: bool = False) -> Array:
     """The Gauss-Newton matrix H = JᵀJ/N of the loss without its penalties, or its diagonal.
 
     It has a row for each weight that the objective's mask leaves free. For cross-entropy, each
     row of J is first divided by √y (softmax) or √(y(1 − y)) (logistic).
     """
+    objective = objective_of(objective)
     network, N = objective.network, objective.n_samples
-    single(network)
     J = network.jacobian(objective.X).reshape(-1, network.n_weights).astype(float, copy=False)
     if objective.mask is not None:
         J = J[:, objective.mask]
     if isinstance(objective.loss, CrossEntropy):
         y = network(objective.X).reshape(-1, 1)
-        variance = y if isinstance(network.output, Softmax) else y * (1 - y)
+        variance = y if network.output == softmax else y * (1 - y)
         J = J / np.sqrt(np.maximum(variance, 1e-30))
     elif not isinstance(objective.loss, SquaredError):
         raise ValueError("The curvature is known for squared error and cross-entropy only.")
@@ -36,17 +37,16 @@ def curvature(objective: Objective, *, diagonal: bool = False) -> Array:
 
 def inverse(H: ArrayLike, alpha: float = 1e-4) -> Array:
     """G = (H + αI)⁻¹, from a Cholesky factor. A small α makes a singular H invertible."""
-    damped = symmetric(H, "H").copy()
-    damped.flat[:: len(damped) + 1] += float(positive(alpha, "alpha", or_zero=True))
+    H, alpha = symmetric(H, "H"), float(positive(alpha, "alpha", or_zero=True))
+    identity = np.eye(len(H))
     try:
-        lower = np.linalg.cholesky(damped)
+        factor = scipy.linalg.cho_factor(H + alpha * identity, check_finite=False)
     except np.linalg.LinAlgError:
         raise ValueError(
             f"H + αI is not positive definite with alpha={alpha:g}. Raise alpha, or scale the "
             "inputs and targets to a size near 1."
         ) from None
-    half, _ = scipy.linalg.lapack.dpotri(lower.T)  # fills one triangle of G
-    return half + np.triu(half, 1).T
+    return scipy.linalg.cho_solve(factor, identity, check_finite=False).T  # stored by rows
 
 
 def recursive_inverse(J: ArrayLike, alpha: float = 1e-4, *, N: int | None = None) -> Array:

@@ -14,13 +14,19 @@ from lecture_lib.backprop.objective import Objective
 
 @dataclass(frozen=True)
 class Pruned:
-    """One network of a path. To train it further, give `mask` to the `Objective`."""
+    """One network of a path. Call it like its network.
+
+    To train it further, give `mask` to the `Objective`.
+    """
 
     network: Any
     mask: Array
     """False for the weights that are gone."""
     step: int
     """Its place in the path."""
+
+    def __call__(self, X: ArrayLike) -> Array:
+        return self.network(X)
 
     @property
     def size(self) -> int:
@@ -81,6 +87,10 @@ class PruningPath:
             )
         steps = np.flatnonzero(flags)
         return self[steps[np.argmin(self.sizes[steps])]]
+
+    def __call__(self, X: ArrayLike) -> Array:
+        """The outputs of all the networks, with the steps on the first axis."""
+        return self.networks(X)
 
     def __len__(self) -> int:
         return len(self.masks)

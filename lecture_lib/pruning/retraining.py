@@ -36,4 +36,4 @@ def cut(objective: Objective, w: Array, mask: Array, retrain: Retrain) -> Object
         return smaller
     suits_jacobian = isinstance(smaller.loss, SquaredError) and smaller.kink is None
     trainer = levenberg_marquardt if suits_jacobian else lbfgs
-    return smaller.starting_from(trainer(smaller, iterations=retrain).network.weights)
+    return trainer(smaller, iterations=retrain).objective

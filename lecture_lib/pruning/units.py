@@ -9,15 +9,15 @@ from collections.abc import Callable
 import numpy as np
 
 from lecture_lib._arrays import Array, whole
-from lecture_lib.backprop.network import Network
-from lecture_lib.backprop.objective import Objective
-from lecture_lib.pruning._checks import single
+from lecture_lib.backprop import Fit, Network, Objective, backward, forward
+from lecture_lib.pruning._checks import objective_of, trained_objective
 from lecture_lib.pruning.path import Pruned, PruningPath
 from lecture_lib.pruning.retraining import Retrain, cut, surviving
 
 
-def relevance(objective: Objective, layer: int = 1) -> Array:
+def relevance(objective: Fit | Objective, layer: int = 1) -> Array:
     """For each unit of the layer, E without the unit minus E with it. One pass for each."""
+    objective = objective_of(objective)
     network = _layered(objective, layer)
 
     def error(w: Array) -> float:
@@ -27,23 +27,25 @@ def relevance(objective: Objective, layer: int = 1) -> Array:
     return np.array([error(w * _without(network, layer, unit)) for unit in units]) - error(w)
 
 
-def estimated_relevance(objective: Objective, layer: int = 1) -> Array:
+def estimated_relevance(objective: Fit | Objective, layer: int = 1) -> Array:
     """−∂E/∂α, where α = 1 is a gate on the unit's output. One backward pass serves all units.
 
     The gate scales the weights that leave the unit, so ∂E/∂α = Σ_j w_j ∂E/∂w_j over those.
     This suits targets at the ends of the outputs' range. With noisy, real-valued targets the
     errors have both signs and the estimate is near zero for every unit.
     """
+    objective = objective_of(objective)
     network = _layered(objective, layer)
-    passes = network.passes(network.weights)
-    Y, slope = network.output.with_slope(passes.forward(objective.X))
-    gradient = passes.backward(np.sign(Y - objective.D) * slope / objective.n_samples)
-    products, _ = network.split(network.weights * gradient)[layer]
-    return -products.sum(axis=1)
+    activities, a = forward(network.layers, objective.X, network.hidden)
+    Y, slope = network.output.with_slope(a)
+    delta = np.sign(Y - objective.D) * slope / objective.n_samples
+    slopes, _ = backward(network.layers, activities, delta, network.hidden)
+    (W, _), (dE_dW, _) = network.layers[layer], slopes[layer]
+    return -np.sum(W * dE_dW, axis=1)
 
 
 def skeletonize(
-    objective: Objective,
+    objective: Fit | Objective,
     layer: int = 1,
     *,
     retrain: Retrain = 15,
@@ -55,6 +57,7 @@ def skeletonize(
     The paper's score is `estimated_relevance`, smoothed over the epochs of training. Here the
     score is taken once for each deletion, and by default it is the exact one.
     """
+    objective = trained_objective(objective)
     network, mask = _layered(objective, layer), surviving(objective)
     units = np.flatnonzero(network.split(mask)[layer][0].any(axis=1)).tolist()
     if whole(keep, "keep") > len(units):
@@ -81,7 +84,6 @@ def _without(network: Network, layer: int, unit: int) -> Array:
 
 def _layered(objective: Objective, layer: int) -> Network:
     network = objective.network
-    single(network)
     if not isinstance(network, Network):
         raise ValueError("Only a fully connected Network has units to delete. Use prune.")
     if whole(layer, "layer", 0) > len(network.sizes) - 2:

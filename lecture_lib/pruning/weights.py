@@ -1,22 +1,19 @@
 """Pruning a network weight by weight, or with a penalty."""
 
-from collections.abc import Callable
-
 import numpy as np
 from numpy.typing import ArrayLike
 
-from lecture_lib._arrays import Array, fits_in_memory, one_of, positive, whole
-from lecture_lib.backprop.objective import Objective
-from lecture_lib.backprop.penalties import Saturating
-from lecture_lib.pruning._checks import single
-from lecture_lib.pruning.deletion import Deletion, damage, magnitude, surgeon
+from lecture_lib._arrays import fits_in_memory, one_of, positive, whole
+from lecture_lib.backprop import Fit, Objective, Saturating
+from lecture_lib.pruning._checks import objective_of, trained_objective
+from lecture_lib.pruning.deletion import damage, magnitude, surgeon
 from lecture_lib.pruning.hessian import curvature, inverse
 from lecture_lib.pruning.path import Pruned, PruningPath
 from lecture_lib.pruning.retraining import Retrain, cut, surviving
 
 
 def prune(
-    objective: Objective,
+    objective: Fit | Objective,
     method: str = "surgeon",
     *,
     retrain: Retrain = 15,
@@ -24,19 +21,15 @@ def prune(
     at_once: int = 1,
     alpha: float = 1e-4,
 ) -> PruningPath:
-    """Delete weights and biases of the objective's trained network until `keep` are left.
+    """Delete weights and biases of a trained network until `keep` are left.
 
+    Pass the fit that a trainer returned, or an objective that holds the trained network.
     `method` is "magnitude", "damage" or "surgeon". Each step measures the curvature anew,
     deletes `at_once` weights and retrains the rest, with the objective's penalties; retrain=0
     leaves that out. The surgeon inverts H + αI. Step 0 of the path is the network as given.
     """
-    rules: dict[str, Callable[[Objective, Array, int], Deletion]] = {
-        "magnitude": lambda now, w, n: magnitude(w, n),
-        "damage": lambda now, w, n: damage(w, curvature(now, diagonal=True), n),
-        "surgeon": lambda now, w, n: surgeon(w, inverse(curvature(now), alpha), n),
-    }
-    one_of(method, "method", rules)
-    single(objective.network)
+    one_of(method, "method", ("magnitude", "damage", "surgeon"))
+    objective = trained_objective(objective)
     mask = surviving(objective)
     if whole(keep, "keep", 0) > mask.sum():
         raise ValueError(f"keep is {keep}, but the network has only {mask.sum()} weights.")
@@ -45,16 +38,24 @@ def prune(
 
     steps = [Pruned(objective.network, mask, 0)]
     while mask.sum() > keep:
-        w, mask, left = objective.network.weights.copy(), mask.copy(), np.flatnonzero(mask)
-        deletion = rules[method](objective, w[left], min(at_once, len(left) - keep))
-        w[left], mask[left[deletion.deleted]] = deletion.weights, False
-        objective = cut(objective, w, mask, retrain)
+        left = np.flatnonzero(mask)
+        w, count = objective.network.weights[left], min(at_once, len(left) - keep)
+        if method == "magnitude":
+            deletion = magnitude(w, count)
+        elif method == "damage":
+            deletion = damage(w, curvature(objective, diagonal=True), count)
+        else:
+            G = inverse(curvature(objective), alpha)
+            deletion = surgeon(w, G, count)
+        weights, mask = np.zeros(len(mask)), mask.copy()
+        weights[left], mask[left[deletion.deleted]] = deletion.weights, False
+        objective = cut(objective, weights, mask, retrain)
         steps.append(Pruned(objective.network, mask, len(steps)))
     return PruningPath.through(steps, objective)
 
 
 def eliminate(
-    objective: Objective,
+    objective: Fit | Objective,
     strengths: ArrayLike,
     *,
     scale: float = 1.0,
@@ -63,21 +64,20 @@ def eliminate(
 ) -> PruningPath:
     """Weight elimination (Weigend, Rumelhart and Huberman, 1991): one network for each strength.
 
-    Each is trained from the objective's network, which may be untrained, with the penalty
+    Each is trained from the given network, which may be untrained, with the penalty
     `Saturating(ν, scale=scale)` on all weights and biases. Those that end up smaller than
     `threshold` times `scale` are deleted. The paper adjusts ν during training; here it is
     fixed, and `best` chooses it on a validation set.
     """
-    single(objective.network)
+    objective = objective_of(objective)
     strengths = np.ravel(positive(strengths, "strengths", or_zero=True))
     smallest = float(positive(threshold, "threshold", or_zero=True) * positive(scale, "scale"))
     start, free = objective.network.weights, surviving(objective)
     steps: list[Pruned] = []
     for nu in strengths:
         penalties = [*objective.penalties, Saturating(nu, scale=scale, biases=True)]
-        network = cut(
-            objective.starting_from(start, penalty=penalties), start, free, train
-        ).network
+        penalised = objective.starting_from(start, penalty=penalties)
+        network = cut(penalised, start, free, train).network
         mask = free & (np.abs(network.weights) >= smallest)
         steps.append(Pruned(network.with_weights(network.weights * mask), mask, len(steps)))
     return PruningPath.through(steps, objective)

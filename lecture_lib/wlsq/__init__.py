@@ -7,6 +7,15 @@ The steps are those of J. A. Starzyk's lecture *Wsteczna propagacja błędu*. It
 not available, so all the formulas here are reconstructions.
 """
 
-from lecture_lib.wlsq.trainers import first_solve, lecture_loop, train
+from lecture_lib.wlsq.solves import least_squares, through_tanh, unit_by_unit
+from lecture_lib.wlsq.trainers import first_solve, lecture_loop, solve_output, train
 
-__all__ = ["first_solve", "lecture_loop", "train"]
+__all__ = [
+    "first_solve",
+    "least_squares",
+    "lecture_loop",
+    "solve_output",
+    "through_tanh",
+    "train",
+    "unit_by_unit",
+]

@@ -41,14 +41,13 @@ def require_one_tanh_layer(network: Network) -> None:
 
 def _require_scaled(X: Array) -> None:
     """Large inputs put random units on their flat ends, and tiny ones leave them all linear."""
-    columns = Scaler.fit(X)
-    spread = columns.scale
-    large = np.hypot(columns.mean, spread) > LARGEST_INPUT
-    tiny = (spread > 0) & (spread < SMALLEST_SPREAD)
-    if (large | tiny).any():
-        i = int(np.argmax(large | tiny))
-        raise ValueError(
-            f"Column {i} of X has mean {columns.mean[i]:.3g} and standard deviation "
-            f"{spread[i]:.3g}, but WLSQ needs inputs of a size near 1. Standardise them "
-            "with lecture_lib.validation.Scaler."
-        )
+    mean, square = np.ones(len(X)) @ X / len(X), np.einsum("ni,ni->i", X, X) / len(X)
+    for i, x in enumerate(X.T):
+        large = square[i] > LARGEST_INPUT**2
+        narrow = not large and square[i] - mean[i] ** 2 < SMALLEST_SPREAD**2
+        if large or (narrow and Scaler.fit(x).scale > 0):  # a constant column does no harm
+            raise ValueError(
+                f"Column {i} of X has mean {mean[i]:.3g} and standard deviation "
+                f"{Scaler.fit(x).scale:.3g}, but WLSQ needs inputs of a size near 1. "
+                "Standardise them with lecture_lib.validation.Scaler."
+            )

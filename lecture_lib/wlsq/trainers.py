@@ -4,7 +4,7 @@ X and h carry a last column of ones, and W₁ and W₂ a last row of biases. V i
 A star marks a desired value. Both loops count the first solve as iteration 0.
 """
 
-from typing import Any, Literal, get_args
+from typing import Literal, get_args
 
 import numpy as np
 
@@ -14,12 +14,7 @@ from lecture_lib.backprop.monitor import Run
 from lecture_lib.backprop.network import blocks
 from lecture_lib.backprop.second_order import one_by_one
 from lecture_lib.wlsq._limits import require_one_tanh_layer, solvable
-from lecture_lib.wlsq.solves import (
-    least_squares,
-    net_inputs,
-    through_tanh,
-    unit_by_unit,
-)
+from lecture_lib.wlsq.solves import least_squares, through_tanh, unit_by_unit
 
 Step = Literal["linearised", "artanh", "artanh_unweighted"]
 
@@ -38,13 +33,16 @@ def first_solve(objective: Objective, *, weighted: bool = True, clip: float = CL
     network, clip = solvable(objective), proper_fraction(clip, "clip")
     if network.stack:
         return one_by_one(first_solve, objective, weighted=weighted, clip=clip)
-    w = network.weights.copy()
-    h = with_ones([objective.X, *network.activities(objective.X)][-2])
-    ridge = _ridges(objective, network)[-1]
-    blocks(w, network.sizes)[-1][...] = _output_layer(objective, h, ridge, clip, weighted)
-    with Run(objective, 0, None) as run:
-        run.report(w, run.evaluator.at(w).error())
-        return run.result()
+    *hidden, _ = blocks(network.weights, network.sizes)
+    h, ridge = with_ones(objective.X), _ridges(objective, network)[-1]
+    for W in hidden:
+        h = with_ones(network.hidden(h @ W))
+    if network.output == linear:
+        W2 = least_squares(h, objective.D, ridge)
+    else:
+        W2 = through_tanh(h, objective.D, ridge, clip, weighted)
+    w = np.concatenate([*hidden, W2], axis=None)
+    return _fit_of_one_solve(objective, w, _error(objective, w, h @ W2))
 
 
 def lecture_loop(
@@ -70,16 +68,17 @@ def lecture_loop(
     if network.stack:
         settings = {"iterations": iterations, "weighted": weighted, "monitor": monitor}
         return one_by_one(lecture_loop, objective, **settings)
-    X, (ridge1, ridge2) = with_ones(objective.X), _ridges(objective, network)
-    a_star = objective.D if network.output == linear else net_inputs(objective.D, CLIP)
-    w = first_solve(objective, weighted=weighted).network.weights.copy()
-    W1, W2 = blocks(w, network.sizes)
+    X, D, (ridge1, _) = with_ones(objective.X), objective.D, _ridges(objective, network)
+    a_star = D if network.output == linear else _artanh(D)
     with Run(objective, iterations, monitor) as run:
-        while run.report(w, run.evaluator.at(w).error()):
-            h_star = (a_star - W2[-1]) @ np.linalg.pinv(W2[:-1])
-            h_star *= 0.99 / (np.abs(h_star).max() or 1)
-            W1[...] = through_tanh(X, h_star, ridge1, CLIP, weighted)
-            W2[...] = _output_layer(objective, with_ones(tanh(X @ W1)), ridge2, CLIP, weighted)
+        solved = first_solve(objective, weighted=weighted)
+        while run.report(solved.network.weights, solved.error):
+            _, (V, b) = solved.network.layers
+            h_star = (a_star - b) @ np.linalg.pinv(V)  # 1.
+            h_star *= 0.99 / (np.abs(h_star).max() or 1)  # 2.
+            W1 = through_tanh(X, h_star, ridge1, CLIP, weighted)  # 3.
+            w = np.concatenate([W1, V, b], axis=None)
+            solved = first_solve(objective.starting_from(w), weighted=weighted)  # 4.
         return run.result()
 
 
@@ -113,56 +112,61 @@ def train(
     one_of(step, "step", get_args(Step))
     if network.stack:
         return one_by_one(train, objective, iterations=iterations, step=step, monitor=monitor)
-    X, (ridge1, ridge2) = with_ones(objective.X), _ridges(objective, network)
+    X, D, (ridge1, ridge2) = with_ones(objective.X), objective.D, _ridges(objective, network)
     if not objective.penalties:
         ridge2[:-1] = SAFETY_RIDGE
 
-    def completed(W1: Array) -> Array:
-        """All the weights: this hidden layer, and the output layer that suits it."""
-        W2 = least_squares(with_ones(np.tanh(X @ W1)), objective.D, ridge2)
-        return np.concatenate([W1.ravel(), W2.ravel()])
-
-    def best(candidates: list[Array]) -> tuple[Array, Any]:
-        errors = np.nan_to_num(
-            [run.evaluator.at(each).error() for each in candidates], nan=np.inf
-        )
-        return candidates[errors.argmin()], errors.min()
-
     with Run(objective, iterations, monitor) as run:
-        w, error = best([network.weights, completed(blocks(network.weights, network.sizes)[0])])
-        passes = 2
+        W1, _ = blocks(network.weights, network.sizes)
+        w, _ = solve_output(objective, W1, ridge2)
+        w = min(network.weights, w, key=objective.value)
+        error, passes = objective.value(w), 2
         while run.report(w, error, passes):
             W1, W2 = blocks(w, network.sizes)
-            change = _hidden_change(X, objective.D, W1, W2, ridge1, step)
-            trial, trial_error = best([completed(W1 + eta * change) for eta in STEP_LENGTHS])
-            if trial_error >= error:
+            h, V, b = tanh(X @ W1), W2[:-1], W2[-1]
+
+            # 1. The least change. With several outputs, V⁺ for Vᵀ/‖V‖² need not lead downhill.
+            V_squared = np.sum(V**2) or 1
+            dh = (D - (h @ V + b)) @ V.T / V_squared
+
+            # 2. G X Δw ≈ Δh for each unit. Any decay acts on W₁ + ΔW.
+            G = np.ones_like(h) if step == "artanh_unweighted" else 1 - h**2
+            if step != "linearised":
+                dh = G * (_artanh(h + dh) - _artanh(h))
+            dW = unit_by_unit(X, dh, G, ridge1 / V_squared, centre=-W1)
+
+            # 3. The best step length, if the error falls.
+            trials = [solve_output(objective, W1 + eta * dW, ridge2) for eta in STEP_LENGTHS]
+            best, _ = min(trials, key=lambda trial: trial[1])
+            lowest = run.evaluator.at(best).error()
+            if not lowest < error:
                 run.stop(True, "converged", w)
                 break
-            w, error, passes = trial, trial_error, 1 + len(STEP_LENGTHS)
+            w, error, passes = best, lowest, 1 + len(trials)
         return run.result()
 
 
-def _hidden_change(X: Array, D: Array, W1: Array, W2: Array, ridge: Array, step: Step) -> Array:
-    """ΔW₁. The linearised step is downhill: each unit's gradient, preconditioned and reversed.
-
-    With several outputs, V⁺ in place of Vᵀ/‖V‖² need not lead downhill, and stalls.
-    """
-    h, V = np.tanh(X @ W1), W2[:-1]
-    size = np.sum(V**2) or 1
-    dh = (D - with_ones(h) @ W2) @ V.T / size
-    G = np.ones_like(h) if step == "artanh_unweighted" else 1 - h**2
-    wanted = (
-        dh if step == "linearised" else G * (net_inputs(h + dh, CLIP) - net_inputs(h, CLIP))
-    )
-    return unit_by_unit(X, wanted, G, ridge / size, centre=-W1)  # decay acts on W₁ + ΔW
+def solve_output(objective: Objective, W1: Array, ridge: Array) -> tuple[Array, float]:
+    """Complete the hidden layer W₁ by solving h W₂ ≈ D. Returns all the weights, and their E."""
+    h = with_ones(tanh(with_ones(objective.X) @ W1))
+    W2 = least_squares(h, objective.D, ridge)
+    w = np.concatenate([W1, W2], axis=None)
+    return w, _error(objective, w, h @ W2)
 
 
-def _output_layer(
-    objective: Objective, h: Array, ridge: Array, clip: float, weighted: bool
-) -> Array:
-    if objective.network.output == linear:
-        return least_squares(h, objective.D, ridge)
-    return through_tanh(h, objective.D, ridge, clip, weighted)
+def _artanh(h: Array) -> Array:
+    return np.arctanh(np.clip(h, -CLIP, CLIP))
+
+
+def _error(objective: Objective, w: Array, a: Array) -> float:
+    """`objective.value(w)` without a forward pass, given the outputs' net inputs a."""
+    E, _ = objective.loss(a, objective.D, objective.n_samples)
+    return E + sum(term.value(w) for term in objective.terms)
+
+
+def _fit_of_one_solve(objective: Objective, w: Array, error: float) -> Fit:
+    network, curves = objective.network.with_weights(w), {"training": np.array([error])}
+    return Fit(network, error, 0, "limit", curves, np.ones(1), None, None, (objective, None))
 
 
 def _ridges(objective: Objective, network: Network) -> list[Array]:

@@ -1,18 +1,18 @@
 """Pruning whole networks, and choosing among the results."""
 
+import pickle
 from functools import partial
 
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose
 
-from lecture_lib import backprop, datasets, pruning
+from lecture_lib import backprop, datasets, pruning, wlsq
 from lecture_lib.backprop import Absolute, Decay, Network, Objective, Saturating
 
 
 def trained(objective, iterations=60):
-    fit = backprop.levenberg_marquardt(objective, iterations=iterations)
-    return objective.starting_from(fit.network.weights)
+    return backprop.levenberg_marquardt(objective, iterations=iterations).objective
 
 
 @pytest.fixture
@@ -61,10 +61,7 @@ def test_a_softmax_classifier_keeps_the_input_that_matters(rng, penalty, dtype):
     labels = np.digitize(X[:, 2], [-0.5, 0.5])
     network = Network.random([4, 3], rng, output="softmax", dtype=dtype)
     objective = Objective(network, X, datasets.one_hot(labels), penalty=penalty)
-    objective = objective.starting_from(
-        backprop.lbfgs(objective, iterations=100).network.weights
-    )
-    network = pruning.prune(objective, keep=3)[-1].network
+    network = pruning.prune(backprop.lbfgs(objective, iterations=100), keep=3)[-1].network
     assert np.flatnonzero(network.layers[0][0].any(axis=1)).tolist() == [2]
     assert np.mean(network(X).argmax(axis=1) == labels) > 0.9
 
@@ -131,6 +128,66 @@ def test_skeletonization_removes_every_weight_of_a_unit(small):
 
 
 @pytest.mark.parametrize(
+    "measure",
+    [
+        lambda given: pruning.prune(given, keep=10).errors,
+        lambda given: pruning.skeletonize(given).errors,
+        lambda given: pruning.eliminate(given, [1e-3], train=2).errors,
+        pruning.curvature,
+        pruning.relevance,
+        pruning.estimated_relevance,
+    ],
+)
+def test_a_fit_stands_for_its_trained_network(small, measure, rng):
+    start = small.starting_from(rng.normal(size=13))
+    fit = backprop.lbfgs(start, iterations=30)
+    assert_allclose(measure(fit), measure(start.starting_from(fit.network.weights)))
+
+
+@pytest.mark.parametrize("scale", [None, 2, 0.3, [2, 0.1], 0])
+@pytest.mark.parametrize("sizes", [[2, 5, 1], [20, 1], [3, 8, 4, 2]])
+def test_an_untrained_network_is_refused_but_one_step_of_training_is_enough(sizes, scale, rng):
+    X, D = rng.normal(size=(20, sizes[0])), rng.normal(size=(20, sizes[-1]))
+    for _ in range(10):
+        scales = np.resize(scale, len(sizes) - 1) if scale is not None else None
+        objective = Objective(Network.random(sizes, rng, scale=scales), X, D)
+        fit = backprop.gradient_descent(objective, rate=1e-6, epochs=1)
+        for call in (pruning.prune, pruning.skeletonize):
+            with pytest.raises(ValueError, match=r"untrained.*prune\(fit\)"):
+                call(objective)
+        for given in (fit.objective, backprop.lbfgs(objective, iterations=0)):
+            assert len(pruning.prune(given, keep=fit.network.n_weights - 1, retrain=0)) == 2
+
+
+def test_poor_networks_that_are_not_random_starts_are_pruned(rng):
+    X, d = rng.normal(size=(30, 2)), rng.normal(size=30) + 3
+    start = Objective(Network.random([2, 6, 1], rng), X, d)
+    crushed = [
+        start.starting_from(start.network.weights, penalty=penalty(100, biases=True))
+        for penalty in (Decay, Absolute)
+    ]
+    objectives = [
+        *(backprop.lbfgs(each, iterations=50).objective for each in crushed),
+        wlsq.first_solve(start).objective,
+        start.starting_from(rng.integers(-1, 2, 25)),
+        start.starting_from(rng.uniform(-1, 1, 25).round(2)),
+        start.starting_from(rng.uniform(-1, 1, 25).astype(np.float32)),
+    ]
+    for objective in objectives:
+        assert pruning.prune(objective, keep=24, retrain=0).sizes.tolist() == [25, 24]
+
+
+@pytest.mark.parametrize("shape", [(30,), (30, 1)])
+def test_results_are_called_like_networks_and_predict_in_the_targets_shape(small, shape):
+    objective = Objective(small.network, small.X, small.D.reshape(shape))
+    fit = pickle.loads(pickle.dumps(backprop.lbfgs(objective, iterations=2)))
+    for path in pruning.prune(fit), pruning.skeletonize(fit), pruning.eliminate(fit, [0, 1]):
+        best = path.best(small.X, small.D)
+        assert path(small.X).shape == (len(path), *shape)
+        assert_allclose(best(small.X), path(small.X)[best.step], strict=True)
+
+
+@pytest.mark.parametrize(
     ("call", "message"),
     [
         (lambda o: pruning.prune(o, "obs"), "Choose from magnitude, damage, surgeon"),
@@ -138,7 +195,11 @@ def test_skeletonization_removes_every_weight_of_a_unit(small):
         (lambda o: pruning.prune(o, at_once=0), "at_once"),
         (lambda o: pruning.prune(o, retrain=-1), "retrain"),
         (lambda o: pruning.prune(o.starting_from(np.ones((2, 13)))), "one network at a time"),
-        (lambda o: pruning.prune(Objective(Network([2, 9000, 1]), o.X, o.D)), "at_once"),
+        (lambda o: pruning.prune(o.network), "Pass the fit"),
+        (
+            lambda o: pruning.prune(Objective(Network([2, 9000, 1], [1] * 36001), o.X, o.D)),
+            "at_once",
+        ),
         (lambda o: pruning.prune(o, keep=12).smallest([False, False]), "No step"),
         (lambda o: pruning.prune(o, keep=12).smallest([0.5, 1]), "True or False"),
         (lambda o: pruning.eliminate(o, [-1]), "zero or more"),

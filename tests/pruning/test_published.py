@@ -26,9 +26,7 @@ def trained(X, d, hidden, nu, seed, scale):
     rng = np.random.default_rng(seed)
     network = Network.random([X.shape[1], hidden, 1], rng, output="logistic", scale=scale)
     objective = Objective(network, X, d, penalty=Decay(nu, biases=True))
-    return objective.starting_from(
-        levenberg_marquardt(objective, iterations=200).network.weights
-    )
+    return levenberg_marquardt(objective, iterations=200).objective
 
 
 def test_the_surgeons_outputs_on_a_fixed_xor_network():
