@@ -102,7 +102,9 @@ class Moments:
     def rates(self, g: Array, eta: Any) -> Array:
         """Take in a gradient, and return each weight's own rate."""
         self.t += 1
-        self.m = 0.9 * self.m + 0.1 * g
-        self.s = self.memory * self.s + (1 - self.memory) * g * g
+        self.m *= 0.9
+        self.m += 0.1 * g
+        self.s *= self.memory
+        self.s += (1 - self.memory) * g * g
         correction = (1 - self.memory**self.t) ** 0.5 / (1 - 0.9**self.t)
         return eta * correction / (np.sqrt(self.s) + 1e-8)

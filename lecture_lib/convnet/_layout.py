@@ -25,6 +25,12 @@ def chunks(images: Array) -> list[slice]:
     return [slice(start, start + size) for start in range(0, len(images), size)]
 
 
+def bands(maps: Array) -> list[tuple[slice, slice, slice]]:
+    """Split maps into bands of rows, so narrow that their temporary arrays stay in the cache."""
+    size = max(1, PIXELS_AT_ONCE // maps[:, :, 0].size)
+    return [np.s_[:, :, start : start + size] for start in range(0, maps.shape[2], size)]
+
+
 def _by_row(x: Array) -> Array:
     """View maps as one (maps, columns · samples) matrix for each row."""
     return x.transpose(2, 1, 3, 0).reshape(x.shape[2], x.shape[1], -1, copy=False)

@@ -81,17 +81,20 @@ class Stage:
         linear = isinstance(self.f, Linear)
         self.a = self.y if linear else _layout.maps(*room)
         self.delta = self.dy if linear else _layout.maps(*room)
+        self.bands = _layout.bands(self.y)
         self.steps = layer.steps(x, w, self.a, self.delta)
 
     def forward(self) -> None:
         self.steps.forward()
         if self.y is not self.a:
-            self.y[...] = self.f(self.a)
+            for band in self.bands:
+                self.y[band] = self.f(self.a[band])
 
     def backward(self, gradient: Array, dx: Array | None) -> None:
         """From dy, fill the gradient of this layer's weights, and dx = ∂E/∂x if it is wanted."""
         if self.delta is not self.dy:
-            np.multiply(self.dy, self.f.slope(self.y), out=self.delta)
+            for band in self.bands:
+                np.multiply(self.dy[band], self.f.slope(self.y[band]), out=self.delta[band])
         if self.steps.gradient:
             self.steps.gradient(gradient)
         if dx is not None:

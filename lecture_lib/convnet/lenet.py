@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike, DTypeLike
 
 from lecture_lib._arrays import Array
-from lecture_lib.backprop.activations import Activation, tanh
+from lecture_lib.backprop.activations import Activation
 from lecture_lib.convnet.codes import DIGIT_CODES
 from lecture_lib.convnet.convolution import Convolution
 from lecture_lib.convnet.layer import Border
@@ -27,7 +27,7 @@ class ScaledTanh(Activation):
     A, S = 1.7159, 2 / 3
 
     def __call__(self, a: ArrayLike) -> Array:
-        return self.A * tanh(np.multiply(a, self.S))
+        return self.A * np.tanh(np.multiply(a, self.S))
 
     def slope(self, y: Array) -> Array:
         return self.S / self.A * (self.A**2 - y * y)
