@@ -36,6 +36,8 @@ class Model(ABC):
     n_inputs: int
     n_outputs: int
     output: Activation
+    untrained = False
+    """Does it still hold the random or zero weights with which it was made?"""
     gives_columns = False
     """Does a single output come as (N, 1)? It does once the model is trained on such targets."""
 
@@ -68,9 +70,9 @@ class Model(ABC):
         """The number of weights and biases in one member."""
         return self.weights.shape[-1]
 
-    def with_weights(self, weights: ArrayLike) -> Self:
+    def with_weights(self, weights: ArrayLike, *, untrained: bool = False) -> Self:
         """The same model with other weights: one vector, or one row for each member."""
-        return self._holding(self.check_weights(weights))
+        return self._holding(self.check_weights(weights), untrained)
 
     def check_weights(self, weights: ArrayLike) -> Array:
         """`weights` as an array, if they suit this model."""
@@ -82,16 +84,16 @@ class Model(ABC):
             )
         return w
 
-    def _holding(self, w: Array) -> Self:
+    def _holding(self, w: Array, untrained: bool = False) -> Self:
         model = copy(self)
-        model.weights = w.copy()
+        model.weights, model.untrained = w.copy(), untrained
         model.weights.flags.writeable = False
         return model
 
     def __getitem__(self, member: int | slice | Array) -> Self:
         if not self.stack:
             raise TypeError("This is a single network, not a stack, so it has no members.")
-        return self._holding(self.weights[member])
+        return self._holding(self.weights[member], self.untrained)
 
     def per_member(self, values: ArrayLike, name: str) -> Array:
         """One number, or one for each member, shaped to multiply the weights."""

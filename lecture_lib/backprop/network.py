@@ -43,7 +43,7 @@ class Network(Model):
             raise ValueError("A softmax over one output is always 1. Use output='logistic'.")
         self._counts = [(inputs + 1) * units for inputs, units in pairwise(self.sizes)]
         fits_in_memory(8 * sum(self._counts), "The weights", "Use smaller layers.")
-        self.weights = np.zeros(sum(self._counts), dtype)
+        self.weights, self.untrained = np.zeros(sum(self._counts), dtype), weights is None
         if weights is not None:
             self.weights = self.check_weights(weights).copy()
         self.weights.flags.writeable = False
@@ -76,7 +76,7 @@ class Network(Model):
         fits_in_memory(8 * members * network.n_weights, "The weights", "Use a smaller stack.")
         w = generator(rng, "A random network").uniform(-1, 1, (members, network.n_weights))
         w *= np.broadcast_to(scale, depth)[network.layer_of]
-        return network.with_weights(w[0] if stack is None else w)
+        return network.with_weights(w[0] if stack is None else w, untrained=True)
 
     @classmethod
     def from_layers(

@@ -40,7 +40,8 @@ class Objective:
         self.D = network.rows(D, "D", network.n_outputs, "output").copy()
         same_samples(X=self.X.shape[-2], D=self.D.shape[-2])
         self.n_samples = self.D.shape[-2]
-        self.network = network.with_weights(self._masked(network.weights)).shaped_like(D)
+        w = self._masked(network.weights)
+        self.network = network.with_weights(w, untrained=network.untrained).shaped_like(D)
         self.loss = make_loss(loss, network.output)
         self.loss.check(self.D)
         self.penalties = (penalty,) if isinstance(penalty, Penalty) else tuple(penalty)

@@ -45,7 +45,8 @@ def on_raw_data(network: Network, inputs: Scaling, targets: Scaling | None = Non
 
 def unless_stalled(fit: Fit, objective: Objective) -> Fit:
     """The fit, or a ValueError if the data's units have kept it from learning."""
-    if fit.reason not in ("limit", "converged") or not fit.iterations:
+    pruned = objective.mask is not None  # which explains a poor fit well enough
+    if fit.reason not in ("limit", "converged") or not fit.iterations or pruned:
         return fit
     cause = _out_of_scale(objective)
     if cause and _has_learnt_little(fit, objective):

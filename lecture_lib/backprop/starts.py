@@ -22,4 +22,4 @@ def nguyen_widrow(
     directions = rng.standard_normal(W.shape)
     W[...] = beta * directions / np.linalg.norm(directions, axis=-2, keepdims=True)
     b *= 2 * beta
-    return network.with_weights(w)
+    return network.with_weights(w, untrained=True)

@@ -84,7 +84,7 @@ class ConvNet(Model):
             parts.append(starting_weights(np.full(fan_in * units, fan_in), rng))
         w = np.zeros(network.n_weights)
         w[~network.is_bias] = np.concatenate(parts)
-        return network.with_weights(w)
+        return network.with_weights(w, untrained=True)
 
     def check_weights(self, weights: ArrayLike) -> Array:
         w = super().check_weights(weights)

@@ -34,7 +34,7 @@ class TiedNetwork(Model):
         self._T = scipy.sparse.csr_array((ones, (kept, group)), (len(groups), len(copies)))
         self._network, self._first_copy = network, kept[first]
         self.n_inputs, self.n_outputs = network.n_inputs, network.n_outputs
-        self.output = network.output
+        self.output, self.untrained = network.output, network.untrained
         self.weights = (network.weights @ self._T / copies).astype(ones.dtype, order="C")
         self.weights.flags.writeable = False
 

@@ -66,7 +66,8 @@ class Mixture(Model):
             gate = Network.random(layers, rng, output="softmax", scale=scales)
             mixtures.append(cls(gate, team))
         first = mixtures[0]
-        return first if stack is None else first.with_weights([m.weights for m in mixtures])
+        w = first.weights if stack is None else [m.weights for m in mixtures]
+        return first.with_weights(w, untrained=True)
 
     def split(self, w: Array) -> tuple[Array, Array]:
         """View a vector like the weights as the gate's part, and a row for each expert."""

@@ -159,6 +159,21 @@ def test_an_untrained_network_is_refused_but_one_step_of_training_is_enough(size
             assert len(pruning.prune(given, keep=fit.network.n_weights - 1, retrain=0)) == 2
 
 
+def test_every_kind_of_start_is_refused(rng):
+    X, starts = rng.normal(size=(9, 4)), backprop.nguyen_widrow([4, 2, 1], rng, stack=2)
+    for start in (starts[0], Network([4, 1]), Network.random([4, 1], rng, dtype="f4")):
+        with pytest.raises(ValueError, match="untrained"):
+            pruning.prune(Objective(start, X, X[:, 0]))
+
+
+def test_a_network_in_large_units_is_pruned_to_the_end(rng):
+    X = rng.normal(size=(30, 3))
+    start = Objective(Network.random([3, 1], rng), X, X @ [300, 200, 100])
+    assert (
+        pruning.prune(backprop.levenberg_marquardt(start, iterations=20), keep=0).sizes[-1] == 0
+    )
+
+
 def test_poor_networks_that_are_not_random_starts_are_pruned(rng):
     X, d = rng.normal(size=(30, 2)), rng.normal(size=30) + 3
     start = Objective(Network.random([2, 6, 1], rng), X, d)
