@@ -10,7 +10,7 @@ from sklearn.utils import check_random_state
 from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted, validate_data
 
-from lecture_lib._arrays import Array, matrix
+from lecture_lib._arrays import Array, matrix, numbered
 
 Seed = int | np.random.RandomState | np.random.Generator | None
 
@@ -72,7 +72,7 @@ class Classifier(ClassifierMixin, Adapter):  # type: ignore[misc]
         """Learn the labels y, which may be whole numbers or text."""
         inputs, labels = self._examples(X, y)
         check_classification_targets(labels)
-        classes, numbers = np.unique(labels, return_inverse=True)
+        classes, numbers = numbered(labels, "y")
         if len(classes) < 2:
             raise ValueError("y has only one class; a classifier needs at least two.")
         self._learn(inputs, numbers, self._generator())
