@@ -1,14 +1,19 @@
 """False alarms, power, time and memory of the default SNRF test.
 
-python -m benchmarks.calibration
+python -m benchmarks.calibration [level] [outliers] [cost]
 """
 
+import sys
 import tracemalloc
+import warnings
+from functools import partial
 
 import numpy as np
+from sklearn.linear_model import RidgeCV
 
 from benchmarks.timing import timed
 from lecture_lib import datasets, snrf
+from lecture_lib.estimators import SNRFRegressor
 
 rng = np.random.default_rng(0)
 
@@ -29,7 +34,7 @@ def white(X):
     return rng.standard_normal(len(X))
 
 
-if __name__ == "__main__":
+def level():
     print("| N | runs | 1 input | 2 inputs | 8 inputs |\n|---|---|---|---|---|")
     for N, runs in [(30, 6000), (200, 3000), (1000, 2000), (10_000, 1200)]:
         cells = []
@@ -64,11 +69,42 @@ if __name__ == "__main__":
     )
     print(f"A sine of half the noise's size, N=200: {rate}% detected\n")
 
-    for N, n in [(10_000, 2), (100_000, 2), (300_000, 2), (20_000, 8)]:
-        X = rng.normal(size=(N, n))
+
+def outliers():
+    """SNRFRegressor's test error over ridge's, when some of 150 targets near 1 are wrong."""
+    print("| Wrong targets | 1 input | 3 inputs | 8 inputs |\n|---|---|---|---|")
+    for wrong in [], [3], [5], [100], [100] * 5:
+        cells = []
+        for n in (1, 3, 8):
+            ratios, named = [], []
+            for _ in range(30):
+                X = rng.uniform(-1, 1, (1150, n))
+                d = 1 + 0.5 * np.sin(2 * X[:, 0]) + 0.1 * white(X)
+                d[: len(wrong)] = wrong
+                ours, ridge = SNRFRegressor(random_state=rng), RidgeCV(np.logspace(-3, 4, 15))
+                with warnings.catch_warnings(action="ignore"):
+                    Y = [m.fit(X[:150], d[:150]).predict(X[150:]) for m in (ours, ridge)]
+                ratios.append(np.divide(*np.mean((Y - d[150:]) ** 2, axis=1)))
+                named.append(ours.outliers_.tolist() == [*range(len(wrong))])
+            cells.append(f"{np.median(ratios):.2g}; {max(ratios):.2g}; {sum(named)}")
+        print(f"| {', '.join(map(str, wrong)) or 'none'} | {' | '.join(cells)} |", flush=True)
+    print("Median ratio; worst ratio; runs of 30 that named exactly the wrong rows.\n")
+
+
+def cost():
+    print("| Rows | Inputs | Seconds | MB |\n|---|---|---|---|")
+    sizes = [(10_000, 2), (100_000, 2), (300_000, 2), (20_000, 8)]
+    for N, n in [*sizes, (2000, 20), (20_000, 20), (60_000, 20)]:
+        job = partial(snrf.snrf_test, rng.normal(size=(N, n)), rng.normal(size=N))
+        seconds, _ = timed(job)
         tracemalloc.start()
-        seconds, _ = timed(lambda X=X: snrf.snrf_test(X, white(X)))
-        print(
-            f"N={N:,}, {n} inputs: {seconds:.2f} s, {tracemalloc.get_traced_memory()[1] / 1e6:.0f} MB"
-        )
+        job()
+        peak = tracemalloc.get_traced_memory()[1]
         tracemalloc.stop()
+        print(f"| {N:,} | {n} | {seconds:.2g} | {peak / 1e6:,.0f} |", flush=True)
+
+
+if __name__ == "__main__":
+    for study in level, outliers, cost:
+        if study.__name__ in sys.argv[1:] or not sys.argv[1:]:
+            study()

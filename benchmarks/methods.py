@@ -142,6 +142,8 @@ def choosing(o):
         lambda: (StandardScaler().fit_transform(o.X), [*KFold(shuffle=True).split(o.X)]),
     )
     yield "`snrf_test`, 5 inputs", lambda: snrf.snrf_test(o.X, o.d)
+    wide = np.random.default_rng(0).normal(size=(o.N, 20))
+    yield "`snrf_test`, 20 inputs", lambda: snrf.snrf_test(wide, o.d)
     polynomial = make_pipeline(PolynomialFeatures(), LinearRegression())
     orders = GridSearchCV(polynomial, {"polynomialfeatures__degree": range(1, 21)})
     yield (

@@ -31,14 +31,14 @@ class Polynomial:
 
     def basis(self, x: ArrayLike) -> Array:
         """The basis polynomials at x, on the last axis. On the N fitted inputs, QᵀQ = N·I."""
-        u = (finite(x, "x") - self.centre) / self.half_width
+        u = (_without_column_axis(x) - self.centre) / self.half_width
         Q = np.ones((self.order + 1, u.size))
         for k, h in enumerate(self.recurrence.T[: self.order]):
             Q[k + 1] = (u.ravel() * Q[k] - h[: k + 1] @ Q[: k + 1]) / h[k + 1]
         return Q.T.reshape(*u.shape, -1)
 
     def __call__(self, x: ArrayLike) -> Array:
-        return self.basis(_without_column_axis(x)) @ self.coefficients
+        return self.basis(x) @ self.coefficients
 
     def truncated(self, order: int) -> "Polynomial":
         """The least-squares fit of a lower order to the same data, at no further cost."""

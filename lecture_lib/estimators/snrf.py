@@ -8,11 +8,12 @@ import numpy as np
 
 from lecture_lib import snrf
 from lecture_lib._arrays import Array, proper_fraction, whole
-from lecture_lib._repeats import without_copies
 from lecture_lib.estimators._base import Regressor, Seed
 from lecture_lib.estimators._rows import at_most
+from lecture_lib.snrf.graph import TooFewSamplesError
 from lecture_lib.snrf.models import HIDDEN_UNITS
-from lecture_lib.snrf.null import TooFewSamplesError
+from lecture_lib.snrf.rows import without_copies
+from lecture_lib.snrf.search import about_outliers
 
 FEWEST_TO_TEST = 6
 MOST_WEIGHTS = 1000  # in the default sizes; a step's time grows as their square or faster
@@ -24,10 +25,12 @@ class SNRFRegressor(Regressor):
 
     `sizes` are the numbers of hidden units to try in turn, by default 1 to 22, and `significance`
     is the level of the test. The search uses at most `search_rows` random rows; the size that it
-    finds is then trained on the whole table.
+    finds is then trained on the whole table. Rows with grossly wrong targets (`snrf.outliers`)
+    are left out with a warning, unless `keep_outliers`.
 
     After `fit`: `network_`, which works in the original units, `n_hidden_`, `stopped_`, the
-    `trace_` of steps (each with `size`, `mse`, `test` and `model`), and the whole `selection_`.
+    row numbers `outliers_`, the `trace_` of steps (each with `size`, `mse`, `test` and `model`),
+    and the whole `selection_`.
     """
 
     def __init__(
@@ -36,11 +39,13 @@ class SNRFRegressor(Regressor):
         *,
         significance: float = 0.05,
         search_rows: int = 5000,
+        keep_outliers: bool = False,
         random_state: Seed = None,
     ) -> None:
         self.sizes = sizes
         self.significance = significance
         self.search_rows = search_rows
+        self.keep_outliers = keep_outliers
         self.random_state = random_state
 
     def _learn(self, X: Array, y: Array, rng: np.random.Generator) -> None:
@@ -50,9 +55,15 @@ class SNRFRegressor(Regressor):
         if not sizes:
             raise ValueError("sizes is empty; give at least one size to try, or None.")
         proper_fraction(self.significance, "significance")
-        limit, rows = whole(self.search_rows, "search_rows", FEWEST_TO_TEST), np.arange(len(X))
-        if len(X) > limit:
-            rows = at_most(limit, without_copies(X, y), rng)
+        limit = whole(self.search_rows, "search_rows", FEWEST_TO_TEST)
+
+        self.outliers_ = np.zeros(0, int) if self.keep_outliers else snrf.outliers(X, y)
+        if self.outliers_.size:
+            warnings.warn(about_outliers(self.outliers_, kept=False), stacklevel=3)
+        X, y = np.delete(X, self.outliers_, axis=0), np.delete(y, self.outliers_, axis=0)
+        rows = (
+            at_most(limit, without_copies(X, y), rng) if len(X) > limit else np.arange(len(X))
+        )
 
         self.selection_ = found = self._search(X[rows], y[rows], sizes, rng)
         self.trace_ = found.trace if found else ()
@@ -68,9 +79,10 @@ class SNRFRegressor(Regressor):
     def _search(
         self, X: Array, y: Array, sizes: list[int], rng: np.random.Generator
     ) -> snrf.Selection | None:
-        if len(without_copies(X, y)) >= FEWEST_TO_TEST:
-            with suppress(TooFewSamplesError):
-                return snrf.select_hidden_units(X, y, rng, sizes=sizes, alpha=self.significance)
+        with suppress(TooFewSamplesError):
+            return snrf.select_hidden_units(
+                X, y, rng, sizes=sizes, alpha=self.significance, keep_outliers=True
+            )
         warnings.warn(
             "There are too few different rows to test the residuals, so the first size is used.",
             stacklevel=4,

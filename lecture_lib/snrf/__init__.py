@@ -5,9 +5,10 @@ overfitting, 2008. The formulas are reconstructed from the words of Starzyk's le
 lecture's rule is `rule="lecture"`; the default is a calibrated version of it.
 """
 
-from lecture_lib.snrf.graph import Graph, chain, multiscale, nearest
+from lecture_lib.snrf.graph import Graph, chain, multiscale, nearest, neighbour_graph
 from lecture_lib.snrf.models import network_candidate, select_hidden_units, select_order
-from lecture_lib.snrf.null import gaussian_null, monte_carlo
+from lecture_lib.snrf.null import Null, gaussian_null, monte_carlo, sign_flip_null
+from lecture_lib.snrf.rows import outliers
 from lecture_lib.snrf.search import Candidate, Selection, select
 from lecture_lib.snrf.statistic import SNRFTest, as_snrf, snrf_test
 from lecture_lib.snrf.stopping import NoSignalLeft, select_iterations
@@ -16,6 +17,7 @@ __all__ = [
     "Candidate",
     "Graph",
     "NoSignalLeft",
+    "Null",
     "SNRFTest",
     "Selection",
     "as_snrf",
@@ -24,10 +26,13 @@ __all__ = [
     "monte_carlo",
     "multiscale",
     "nearest",
+    "neighbour_graph",
     "network_candidate",
+    "outliers",
     "select",
     "select_hidden_units",
     "select_iterations",
     "select_order",
+    "sign_flip_null",
     "snrf_test",
 ]

@@ -1,16 +1,18 @@
 """The search applied to polynomial order and to hidden units."""
 
 from collections.abc import Callable, Iterable, Sequence
+from dataclasses import replace
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from lecture_lib._arrays import matrix, whole
+from lecture_lib._arrays import Array, finite, matrix, same_samples, whole
 from lecture_lib.backprop import Fit, Objective, nguyen_widrow
 from lecture_lib.backprop.evidence import decay_by_evidence
 from lecture_lib.backprop.scaling import on_raw_data
 from lecture_lib.polynomial import UnevenInputsError, fit_polynomial
 from lecture_lib.snrf.graph import Graph
+from lecture_lib.snrf.rows import outliers
 from lecture_lib.snrf.search import Candidate, Selection, select
 from lecture_lib.validation import Scaler
 
@@ -25,18 +27,21 @@ def select_order(
     alpha: float = 0.05,
     rule: str = "default",
     look_ahead: int | None = None,
+    keep_outliers: bool = False,
 ) -> Selection:
     """The polynomial of the lowest order that leaves no signal; see `select`.
 
     The default rule looks two orders ahead, as a symmetric function needs every second one.
+    Gross `outliers` are left out, unless `keep_outliers` or the lecture's rule.
     """
-    highest = min(whole(max_order, "max_order", 0), len(np.unique(matrix(x, "x"))) - 1)
+    x, d, wild = _sound_rows(x, d, keep_outliers or rule == "lecture")
+    highest = min(whole(max_order, "max_order", 0), len(np.unique(x)) - 1)
     try:
         full = fit_polynomial(x, d, highest)
     except UnevenInputsError as error:
         full = fit_polynomial(x, d, error.highest_order)
-    basis = full.basis(np.ravel(x))
-    return select(
+    basis = full.basis(x)
+    found = select(
         x,
         d,
         lambda order: Candidate(full.truncated(order), basis[:, : order + 1]),
@@ -45,6 +50,7 @@ def select_order(
         rule=rule,
         look_ahead=2 * (rule == "default") if look_ahead is None else look_ahead,
     )
+    return replace(found, outliers=wild, outliers_kept=False) if wild else found
 
 
 def select_hidden_units(
@@ -57,17 +63,21 @@ def select_hidden_units(
     rule: str = "default",
     graph: Graph | None = None,
     train: Callable[[Objective], Fit] | None = None,
+    keep_outliers: bool = False,
 ) -> Selection:
     """The smallest tanh network that leaves no signal; see `select` and `network_candidate`.
 
     A size is a number of hidden units, or a tuple of them for several layers. To classify, give
-    0/1 or one-hot targets.
+    0/1 or one-hot targets. Gross `outliers` are left out, unless `keep_outliers`, the lecture's
+    rule, or a `graph`, which is built for all the rows.
     """
+    X, D, wild = _sound_rows(X, D, keep_outliers or rule == "lecture" or graph is not None)
 
     def fit(size: int | Sequence[int]) -> Candidate:
         return network_candidate(X, D, size, rng, train)
 
-    return select(X, D, fit, sizes, alpha=alpha, rule=rule, graph=graph)
+    found = select(X, D, fit, sizes, alpha=alpha, rule=rule, graph=graph)
+    return replace(found, outliers=wild, outliers_kept=False) if wild else found
 
 
 def network_candidate(
@@ -93,3 +103,11 @@ def network_candidate(
     fitted = J @ axes[:, curvature > max(nu, 1e-12 * curvature[-1])]
     network = on_raw_data(fit.network, inputs, targets).shaped_like(given)
     return Candidate(network, fitted.reshape(*D.shape, fitted.shape[1]))
+
+
+def _sound_rows(X: ArrayLike, D: ArrayLike, keep: bool) -> tuple[Array, Array, tuple[int, ...]]:
+    """X and D without their outliers, and the numbers of those."""
+    X, D = finite(X, "X"), finite(D, "D")
+    same_samples(X=len(matrix(X, "X")), D=len(matrix(D, "D")))
+    wild = [] if keep else outliers(X, D).tolist()
+    return np.delete(X, wild, axis=0), np.delete(D, wild, axis=0), tuple(wild)

@@ -10,8 +10,8 @@ import numpy as np
 import scipy
 from numpy.typing import ArrayLike
 
-from lecture_lib._arrays import Array, finite, generator, same_samples, whole
-from lecture_lib.snrf.graph import Graph
+from lecture_lib._arrays import Array, finite, generator, matrix, same_samples, whole
+from lecture_lib.snrf.graph import Graph, TooFewSamplesError
 
 
 @dataclass(frozen=True)
@@ -52,7 +52,7 @@ def gaussian_null(graph: Graph, fitted: ArrayLike | None = None) -> Null:
 
     The columns of `fitted`, (N, p), span the directions that least squares has fitted.
     """
-    return moments(graph, directions(fitted, len(graph), 1)[:, 0])
+    return gaussian_moments(graph, directions(fitted, len(graph), 1)[:, 0])
 
 
 def directions(fitted: ArrayLike | None, N: int, K: int) -> Array:
@@ -73,11 +73,7 @@ def directions(fitted: ArrayLike | None, N: int, K: int) -> Array:
     return Q.reshape(N, K, -1)
 
 
-class TooFewSamplesError(ValueError):
-    """The model has fitted so many directions that no freedom is left to test."""
-
-
-def moments(graph: Graph, Q: Array) -> Null:
+def gaussian_moments(graph: Graph, Q: Array) -> Null:
     """The Gaussian null, from the traces t of the first three powers of (I − QQᵀ)A."""
     n = len(graph) - np.sum(Q**2)
     U = graph.A @ Q
@@ -97,30 +93,32 @@ def moments(graph: Graph, Q: Array) -> Null:
     return Null(float(m), float(np.sqrt(v)), float(g))
 
 
-def sign_flip_null(graph: Graph, e: Array, Q: Array, k: int) -> Null:
-    """The null of output k's r if each residual kept its size and took a random sign.
+def sign_flip_null(graph: Graph, e: Array, Q: Array | None = None, k: int = 0) -> Null:
+    """What r would be if each residual kept its size, and a coin were tossed for its sign.
 
-    Unlike the Gaussian null, it holds when the noise is louder in some places than in others.
-    Fitted directions shift its mean, and scale its other moments as they scale the Gaussian's.
+    With Bₙⱼ = |eₙ| Aₙⱼ |eⱼ|, S has mean 0, variance 2 tr B² and third moment 8 tr B³. Unlike the
+    Gaussian null, this holds when the noise is louder in some places than in others.
+
+    k picks a column of e. Fitted directions Q, orthonormal and (N, outputs, p), shift the mean,
+    and scale the other moments as they scale the Gaussian's.
     """
-    e = e / np.abs(e[:, k]).max()
+    e = matrix(e, "e")
+    e = e / (np.abs(e[:, k]).max() or 1)
     energy = e[:, k] @ e[:, k]
     B2, B3 = graph.traces(np.abs(e[:, k]))
     if B2 < 1e-100:  # no two neighbours both have a residual, so every sign gives r = 0
         return Null(0, 1, 0)
-    sd, skewness = np.sqrt(2 * B2) / energy, 8 * B3 / (2 * B2) ** 1.5
-    if not Q.size:
+    sd, skewness = float(np.sqrt(2 * B2) / energy), float(8 * B3 / (2 * B2) ** 1.5)
+    if Q is None or not Q.size:
         return Null(0, sd, skewness)
 
     U = graph.A @ Q[:, k]
     diagonal = np.sum(Q @ (Q[:, k].T @ U) * Q, axis=-1)  # of (I − QQᵀ) A (I − QQᵀ)
     diagonal[:, k] -= 2 * np.sum(Q[:, k] * U, axis=-1)
-    variances = e**2 / np.maximum(
-        1 - np.sum(Q**2, axis=-1), 0.05
-    )  # as they were before the fit
-    after, before = moments(graph, Q[:, k]), moments(graph, Q[:, k, :0])
+    variances = e**2 / np.maximum(1 - np.sum(Q**2, axis=-1), 0.05)  # before the fit
+    after, before = gaussian_moments(graph, Q[:, k]), gaussian_moments(graph, Q[:, k, :0])
     return Null(
-        np.sum(diagonal * variances) / energy,
+        float(np.sum(diagonal * variances) / energy),
         sd * after.sd / before.sd,
         skewness * after.skewness / before.skewness if before.skewness else after.skewness,
     )

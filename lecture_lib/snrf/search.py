@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -9,17 +10,20 @@ import scipy
 from numpy.typing import ArrayLike
 
 from lecture_lib._arrays import Array, finite, matrix, whole
-from lecture_lib.snrf.graph import Graph
-from lecture_lib.snrf.null import TooFewSamplesError
-from lecture_lib.snrf.statistic import SNRFTest, Tester
+from lecture_lib.snrf.graph import Graph, TooFewSamplesError, neighbour_graph
+from lecture_lib.snrf.rows import named, outliers
+from lecture_lib.snrf.statistic import SNRFTest, snrf_test
 
 
 @dataclass(frozen=True)
 class Candidate:
     """A trained model, with the directions that it has fitted (see `snrf_test`)."""
 
-    model: Callable[[Array], ArrayLike]
+    model: Any
     fitted: Array | None = None
+
+    def __call__(self, X: ArrayLike) -> Any:
+        return self.model(X)
 
 
 @dataclass(frozen=True)
@@ -34,10 +38,20 @@ class Step:
 
 @dataclass(frozen=True, repr=False)
 class Selection:
-    """The chosen step and the whole trace. `sizes`, `mse`, `r` and `thresholds` list the trace."""
+    """The chosen step and the whole trace. Call it as you would its `model`.
+
+    `sizes`, `mse`, `r` and `thresholds` list the trace.
+    """
 
     chosen: Step
     trace: tuple[Step, ...]
+    outliers: tuple[int, ...] = ()
+    """The rows whose targets are grossly wrong."""
+    outliers_kept: bool = True
+    """Whether the models were fitted to those rows too."""
+
+    def __call__(self, X: ArrayLike) -> Any:
+        return self.model(X)
 
     @property
     def model(self) -> Any:
@@ -58,7 +72,10 @@ class Selection:
             "Signal was left at every size: the model needs to be larger, or the noise of "
             "neighbouring samples is not independent."
         )
-        return self.chosen.test.cautions + (() if self.stopped else (unfinished,))
+        cautions = self.chosen.test.cautions + (() if self.stopped else (unfinished,))
+        return (about_outliers(self.outliers, self.outliers_kept),) * bool(
+            self.outliers
+        ) + cautions
 
     @property
     def sizes(self) -> list[Any]:
@@ -83,6 +100,15 @@ class Selection:
         )
 
 
+def about_outliers(rows: ArrayLike, kept: bool) -> str:
+    """The caution that names a search's outliers."""
+    return f"The targets are grossly out of line at {named(rows)}, " + (
+        "and may have spoilt the fits. Correct or remove them."
+        if kept
+        else "and were left out. Correct them, or pass keep_outliers=True if they are real."
+    )
+
+
 def select(
     X: ArrayLike,
     D: ArrayLike,
@@ -97,7 +123,8 @@ def select(
     """Try `fit(size)` for each of the growing `sizes`, until a model leaves no signal.
 
     `fit` trains on all of X and D, and returns a model or a `Candidate`. `graph` replaces the
-    rule's own, as `chain(times)` would for a time series.
+    rule's own, as `chain(times)` would for a time series. `outliers` are named but kept, since
+    `fit` has seen them.
 
     The test looks in every direction at once, so it can miss a faint signal that the next few
     sizes would remove. The search can therefore try `look_ahead` more, and move on to one that
@@ -105,7 +132,10 @@ def select(
     nested linear models only: a new hidden unit picks its own direction, and would pass by chance.
     """
     X, D, look_ahead = finite(X, "X"), matrix(D, "D"), whole(look_ahead, "look_ahead", 0)
-    tester = Tester(X if graph is None else graph, D, alpha, rule)
+    wild = tuple(outliers(X.reshape(len(X), -1) if X.ndim > 2 else X, D).tolist())
+    graph = neighbour_graph(X if graph is None else graph, D, rule)
+    rows = slice(None) if graph.counted is None else graph.counted
+    test_of = partial(snrf_test, graph, alpha=alpha, rule=rule, targets=D, keep_outliers=True)
     trace: list[Step] = []
     chosen, chosen_energy, chosen_freedom, since_chosen = None, np.zeros(0), 0, 0
     for size in sizes:
@@ -116,15 +146,15 @@ def select(
         if Y.shape != D.shape:
             raise ValueError(f"The model gave shape {Y.shape} for targets of shape {D.shape}.")
         try:
-            test = tester(Y - D, candidate.fitted)
+            test = test_of(Y - D, fitted=candidate.fitted)
         except TooFewSamplesError:
             if trace:
                 break
             raise
         trace.append(Step(size, candidate.model, float(np.mean((Y - D) ** 2)), test))
 
-        energy = np.sum((Y - D)[tester.rows] ** 2, axis=0)
-        freedom = len(tester.rows) * D.shape[1] - _count(candidate.fitted, D.shape[1])
+        energy = np.sum((Y - D)[rows] ** 2, axis=0)
+        freedom = len(graph) * D.shape[1] - _count(candidate.fitted, D.shape[1])
         if chosen is None:
             better = not test.signal_left
         else:
@@ -136,7 +166,7 @@ def select(
             break
     if not trace:
         raise ValueError("sizes is empty; give at least one size to try.")
-    return Selection(chosen or trace[-1], tuple(trace))
+    return Selection(chosen or trace[-1], tuple(trace), wild)
 
 
 def _count(fitted: Array | None, K: int) -> int:

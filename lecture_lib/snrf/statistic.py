@@ -6,14 +6,13 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from lecture_lib._arrays import Array, matrix, one_of, proper_fraction, same_samples
-from lecture_lib._repeats import without_copies
-from lecture_lib.snrf.graph import Graph, chain, multiscale, nearest
-from lecture_lib.snrf.null import directions, moments, sign_flip_null
+from lecture_lib._arrays import Array, finite, matrix, one_of, proper_fraction, same_samples
+from lecture_lib.snrf.graph import Graph, neighbour_graph
+from lecture_lib.snrf.null import directions, gaussian_moments, sign_flip_null
+from lecture_lib.snrf.rows import dominant, named
 
 RULES = ("default", "gaussian", "lecture")
 MANY_INPUTS = 10
-SECOND_LOOK = 0.1  # the share of alpha that goes to the closest neighbours alone
 EXACT = 1e-10  # residuals this small, relative to the targets, are rounding
 
 
@@ -57,8 +56,11 @@ def snrf_test(
     rule: str = "default",
     fitted: ArrayLike | None = None,
     targets: ArrayLike | None = None,
+    keep_outliers: bool = False,
 ) -> SNRFTest:
     """Test whether the residuals at the inputs x hold any smooth signal.
+
+        r = S / Σ e²,    S = Σₙ eₙ Σⱼ Aₙⱼ eⱼ,    signal is left if r > threshold
 
     x is (N,) or (N, inputs), in any order and units, or a `Graph` built from it. The residuals
     are (N,) or (N, outputs); a classifier's are its probabilities minus the 0/1 targets. On
@@ -70,82 +72,85 @@ def snrf_test(
 
     Training residuals look cleaner than they are. To allow for that, pass as `fitted` the
     model's basis functions or Jacobian, (N, p) or (N, outputs, p). Pass the `targets` to have
-    residuals that are mere rounding recognised as an exact fit.
+    residuals that are mere rounding recognised as an exact fit. A residual that outweighs all the
+    rest is left out and named in `cautions`, unless `keep_outliers` or the lecture's rule.
     """
+    one_of(rule, "rule", RULES)
+    alpha, (e, D) = proper_fraction(alpha, "alpha"), _checked(residuals, targets)
+    graph = neighbour_graph(x, D, rule)
+    outputs = np.flatnonzero(np.abs(e).max(axis=0) > EXACT * np.abs(D).max(axis=0))
+    lecture = rule == "lecture"
+    e, Q, cautions = _prepared(graph, e, None if lecture else fitted, keep_outliers or lecture)
+    if not outputs.size:
+        return SNRFTest(0, np.inf, 1, 1, exact_fit=True, cautions=cautions)
+
+    # Each output and each look is a chance of a false alarm, so they share alpha.
+    level = 1 - (1 - alpha) ** (1 / len(outputs))
+    looks = [(graph, 1.0)]
+    if graph.closest and not lecture:  # wide neighbourhoods average a fast wave away
+        looks = [(graph, 0.9), (graph.closest, 0.1)]
+
+    def test(k: int, graph: Graph, share: float) -> SNRFTest:
+        r = graph.r(e[:, k])
+        if rule == "default":
+            noise = sign_flip_null(graph, e, Q, k)
+        else:
+            noise = gaussian_moments(graph, Q[:, k])
+        limit = 1.7 / len(e) ** 0.5  # the lecture's threshold on SNRF = r / (1 − r)
+        threshold = limit / (1 + limit) if lecture else noise.threshold(share * level)
+        p = noise.p_value(r)
+        return SNRFTest(r, threshold, min(1, p / share), 1 - p, output=k, cautions=cautions)
+
+    return _clearest([[test(int(k), *look) for look in looks] for k in outputs])
+
+
+def _checked(residuals: ArrayLike, targets: ArrayLike | None) -> tuple[Array, Array]:
+    """The residuals, and the targets or else the residuals again, with a column for each output."""
     e = matrix(residuals, "residuals")
     D = e if targets is None else matrix(targets, "targets")
-    return Tester(x, D, alpha, rule)(e, fitted)
-
-
-class Tester:
-    """The test, made ready for one data set, so that any number of models can take it."""
-
-    def __init__(self, x: ArrayLike | Graph, D: Array, alpha: float, rule: str) -> None:
-        one_of(rule, "rule", RULES)
-        self.alpha, self.rule, self.shape = proper_fraction(alpha, "alpha"), rule, D.shape
-        self.rounding = EXACT * np.abs(D).max(axis=0)
-        X = x if isinstance(x, Graph) else matrix(x, "x")
-        same_samples(x=len(X), residuals=len(D))
-        if isinstance(X, Graph):
-            self.rows, self.graph = np.arange(len(X)), X
-        else:
-            self.rows = without_copies(X, D)
-            lectures_graph = chain if X.shape[1] == 1 else nearest
-            self.graph = (lectures_graph if rule == "lecture" else multiscale)(X[self.rows])
-        self.cautions: tuple[str, ...] = ()
-        if copies := len(D) - len(self.rows):
-            self.cautions += (f"{copies} rows were copies of others, and were left out.",)
-        if self.graph.n_inputs > MANY_INPUTS:
-            self.cautions += (
-                f"With {self.graph.n_inputs} inputs no neighbour is near: signal may be missed.",
-            )
-
-    def __call__(self, e: Array, fitted: ArrayLike | None = None) -> SNRFTest:
-        if e.shape != self.shape:
-            raise ValueError(f"The residuals have shape {e.shape}, the targets {self.shape}.")
-        inexact = np.flatnonzero(np.abs(e).max(axis=0) > self.rounding)
-        if not inexact.size:
-            return SNRFTest(0, np.inf, 1, 1, exact_fit=True, cautions=self.cautions)
-        if fitted is not None and self.rule != "lecture":
-            fitted = np.atleast_1d(fitted)
-            same_samples(residuals=len(e), fitted=len(fitted))
-            Q = directions(fitted[self.rows], len(self.rows), e.shape[1])
-        else:
-            Q = directions(None, len(self.rows), e.shape[1])
-
-        # K outputs are K chances of a false alarm, so each is held to a stricter level (Šidák).
-        K = len(inexact)
-        level = 1 - (1 - self.alpha) ** (1 / K)
-        tests = [self._one_output(e[self.rows], Q, int(k), level) for k in inexact]
-        clearest = min(tests, key=lambda test: (not test.signal_left, test.p_value))
-        with np.errstate(divide="ignore"):
-            lowest = [clearest.p_value, min(test.p_overfitted for test in tests)]
-            p_value, p_overfitted = -np.expm1(K * np.log1p(-np.array(lowest)))
-        return replace(clearest, p_value=float(p_value), p_overfitted=float(p_overfitted))
-
-    def _one_output(self, e: Array, Q: Array, k: int, level: float) -> SNRFTest:
-        closest = self.graph.closest
-        if closest is None or self.rule == "lecture":
-            return self._on(self.graph, e, Q, k, level)
-        # Wide neighbourhoods average away a wave of under ten samples, however strong it is.
-        # So the closest neighbours get a second look, and a share of the false alarms.
-        looks = []
-        for graph, share in ((self.graph, 1 - SECOND_LOOK), (closest, SECOND_LOOK)):
-            test = self._on(graph, e, Q, k, share * level)
-            looks.append(replace(test, p_value=min(1, test.p_value / share)))
-            if test.signal_left and test.p_value < 1e-6:  # nothing more to find out
-                break
-        telling = next((test for test in looks if test.signal_left), looks[0])
-        return replace(telling, p_value=min(test.p_value for test in looks))
-
-    def _on(self, graph: Graph, e: Array, Q: Array, k: int, level: float) -> SNRFTest:
-        null = (
-            sign_flip_null(graph, e, Q, k)
-            if self.rule == "default"
-            else moments(graph, Q[:, k])
+    if len(e) == e.shape[1] > 1 and (targets is None or D.shape != e.shape):
+        raise ValueError(
+            f"The residuals have shape {e.shape}, which is what subtracting a vector and a "
+            "column gives. Use y.ravel() - d.ravel(). For that many outputs, pass targets= too."
         )
-        fixed = 1.7 / np.sqrt(len(graph))
-        threshold = fixed / (1 + fixed) if self.rule == "lecture" else null.threshold(level)
-        r = graph.r(e[:, k])
-        p = null.p_value(r)
-        return SNRFTest(r, float(threshold), p, 1 - p, output=k, cautions=self.cautions)
+    if e.shape != D.shape:
+        raise ValueError(f"The residuals have shape {e.shape}, the targets {D.shape}.")
+    return e, D
+
+
+def _prepared(
+    graph: Graph, e: Array, fitted: ArrayLike | None, keep_outliers: bool
+) -> tuple[Array, Array, tuple[str, ...]]:
+    """The residuals e and the fitted directions Q at the graph's samples, and any cautions."""
+    counted = np.ones(len(graph), bool) if graph.counted is None else graph.counted
+    same_samples(x=len(counted), residuals=len(e))
+    rows, cautions = np.flatnonzero(counted), []
+    if fitted is not None and np.size(fitted):
+        fitted = np.atleast_1d(finite(fitted, "fitted"))
+        same_samples(residuals=len(e), fitted=len(fitted))
+        fitted = fitted[rows]
+    if copies := len(e) - len(rows):
+        cautions.append(f"{copies} rows were copies of others, and were left out.")
+        e = e[rows]
+    if not keep_outliers and (huge := dominant(e)).any():
+        where = named(rows[huge.any(axis=1)])
+        cautions.append(f"The residuals are grossly out of line at {where}, and were left out.")
+        e = e * ~huge
+    if graph.n_inputs > MANY_INPUTS:
+        cautions.append(
+            f"With {graph.n_inputs} inputs no neighbour is near: signal may be missed."
+        )
+    return e, directions(fitted, *e.shape), tuple(cautions)
+
+
+def _clearest(outputs: list[list[SNRFTest]]) -> SNRFTest:
+    """One verdict from every look at every output, with p-values that allow for them all."""
+    tests = []
+    for looks in outputs:
+        telling = next((look for look in looks if look.signal_left), looks[0])
+        tests.append(replace(telling, p_value=min(look.p_value for look in looks)))
+    clearest = min(tests, key=lambda test: (not test.signal_left, test.p_value))
+    lowest = np.array([clearest.p_value, min(test.p_overfitted for test in tests)])
+    with np.errstate(divide="ignore"):  # 1 − (1 − p)^K, accurate for a tiny p
+        p_value, p_overfitted = -np.expm1(len(tests) * np.log1p(-lowest))
+    return replace(clearest, p_value=float(p_value), p_overfitted=float(p_overfitted))

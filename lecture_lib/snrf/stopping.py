@@ -1,16 +1,17 @@
 """The test as a rule for when to stop training."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
+from lecture_lib._arrays import matrix
 from lecture_lib.backprop import Monitor, Objective, levenberg_marquardt
 from lecture_lib.backprop.monitor import Run
-from lecture_lib.snrf.graph import Graph
+from lecture_lib.snrf.graph import Graph, neighbour_graph
 from lecture_lib.snrf.search import Selection, Step
-from lecture_lib.snrf.statistic import Tester
+from lecture_lib.snrf.statistic import snrf_test
 
 
 @dataclass(frozen=True)
@@ -25,7 +26,7 @@ class NoSignalLeft:
     alpha: float = 0.5
     rule: str = "default"
     graph: Graph | None = None
-    on_step: Callable[[Step], None] = field(default=lambda step: None, repr=False)
+    on_step: Callable[[Step], None] | None = None
     reason = "no signal left"
 
     def start(self, run: Run) -> Callable[[], Any]:
@@ -34,8 +35,8 @@ class NoSignalLeft:
             raise ValueError(
                 "NoSignalLeft takes a single network. Train the members one by one."
             )
-        X, D = objective.X, objective.D
-        tester = Tester(X if self.graph is None else self.graph, D, self.alpha, self.rule)
+        X, D = objective.X, matrix(objective.D, "D")
+        graph = neighbour_graph(X if self.graph is None else self.graph, D, self.rule)
         signal_left = True
 
         def r(network: Any) -> float:
@@ -43,9 +44,12 @@ class NoSignalLeft:
             e = network(X).reshape(D.shape) - D
             if not np.isfinite(e).all():  # the monitor is about to report divergence
                 return np.nan
-            test = tester(e)
+            test = snrf_test(
+                graph, e, alpha=self.alpha, rule=self.rule, targets=D, keep_outliers=True
+            )
             signal_left = test.signal_left
-            self.on_step(Step(len(run.curves["r"]), network, float(np.mean(e**2)), test))
+            if self.on_step:
+                self.on_step(Step(len(run.curves["r"]), network, float(np.mean(e**2)), test))
             return test.r
 
         run.watch("r", r)

@@ -10,15 +10,14 @@ import scipy.signal
 
 from lecture_lib import datasets, snrf
 from lecture_lib.polynomial import fit_polynomial
-from lecture_lib.snrf import statistic
 
 
 def alarms(X, residuals, runs=1000, fitted=None, **settings):
     """The share of tests that find signal. `residuals()` draws a fresh set."""
-    X = np.reshape(X, (len(X), -1))
-    shaped = lambda: np.reshape(residuals(), (len(X), -1))  # noqa: E731
-    tester = statistic.Tester(X, shaped(), 0.05, settings.get("rule", "default"))
-    return np.mean([tester(shaped(), fitted).signal_left for _ in range(runs)])
+    first = np.reshape(residuals(), (len(X), -1))
+    graph = snrf.neighbour_graph(X, first, settings.get("rule", "default"))
+    tests = (snrf.snrf_test(graph, residuals(), fitted=fitted, **settings) for _ in range(runs))
+    return np.mean([test.signal_left for test in tests])
 
 
 @pytest.mark.parametrize(("N", "inputs"), [(30, 1), (30, 2), (30, 8), (200, 2)])

@@ -9,7 +9,7 @@ from lecture_lib.backprop import Monitor, Network, Objective, adam, levenberg_ma
 from lecture_lib.backprop.evidence import decay_by_evidence
 from lecture_lib.datasets import PROBLEMS, one_hot
 from lecture_lib.polynomial import fit_polynomial
-from lecture_lib.snrf import statistic
+from lecture_lib.snrf import graph
 
 
 @pytest.mark.parametrize("rule", ["default", "lecture"])
@@ -23,9 +23,7 @@ def test_the_quiet_sine_needs_order_five(rule, rng):
 
 def test_the_trace_is_whole_and_the_graph_is_built_once(rng, monkeypatch):
     built = []
-    monkeypatch.setattr(
-        statistic, "multiscale", lambda X: built.append(1) or snrf.multiscale(X)
-    )
+    monkeypatch.setattr(graph, "multiscale", lambda X: built.append(1) or snrf.multiscale(X))
     x, d = PROBLEMS["runge"].sample(rng)
     selection = snrf.select_order(x, d, look_ahead=0)
     assert built == [1]
@@ -112,3 +110,20 @@ def test_the_rule_stops_any_trainer(rng):
     fit = adam(objective, rate=0.05, epochs=3000, monitor=Monitor(snrf.NoSignalLeft(0.05)))
     assert fit.reason == "no signal left"
     assert fit.curves["r"][-1] < 0.2 < fit.curves["r"][0]
+
+
+@pytest.mark.parametrize("shape", [(60,), (60, 1), (60, 2)])
+def test_a_result_is_called_like_its_model_and_has_the_targets_shape(shape, rng):
+    x = rng.uniform(-1, 1, (60, 1))
+    d = (x + 0.1 * rng.normal(size=shape).reshape(60, -1)).reshape(shape)
+    objective = Objective(Network.random([1, 3, d.size // 60], rng), x, d)
+    for found in (
+        snrf.select_order(x, d),
+        snrf.select(x, d, lambda order: fit_polynomial(x, d, order), range(4)),
+        snrf.select_hidden_units(x, d, rng),
+        snrf.network_candidate(x, d, 2, rng),
+        snrf.select_iterations(objective),
+    ):
+        assert np.array_equal(found(x), found.model(x))
+        assert found(x).shape == found(x[:, 0]).shape == shape
+        assert np.mean((found(x) - d) ** 2) < 0.05

@@ -6,12 +6,14 @@ import numpy as np
 import pytest
 import scipy.integrate
 import scipy.linalg
+import scipy.spatial
 import scipy.stats
 from hypothesis import given
 from hypothesis import strategies as st
 from numpy.testing import assert_allclose
 
 from lecture_lib import snrf
+from lecture_lib.snrf import neighbours
 from lecture_lib.snrf.null import Null, sign_flip_null
 
 POINTS = [[0, 0], [1, 0], [0, 2], [3, 1], [4, 4]]
@@ -83,7 +85,7 @@ def test_the_gaussian_threshold_has_its_level_by_imhofs_exact_formula(p, rng):
 def test_the_sign_flip_moments_are_those_of_all_the_sign_patterns(rng):
     graph, e = snrf.multiscale(rng.normal(size=(12, 2))), rng.normal(size=(12, 1))
     r = graph.r(e * np.array(list(itertools.product([-1, 1], repeat=12))).T)
-    null = sign_flip_null(graph, e, np.zeros((12, 1, 0)), 0)
+    null = sign_flip_null(graph, e[:, 0])
     assert_allclose((null.mean, null.sd, null.skewness), (0, r.std(), scipy.stats.skew(r)))
 
 
@@ -125,6 +127,8 @@ def test_units_and_row_order_change_nothing(rng):
         ({"rule": "paper"}, "Unknown rule"),
         ({"fitted": np.eye(9)[:, :8]}, "too few to test"),
         ({"fitted": np.eye(3)}, "fitted has 3"),
+        ({"residuals": np.ones(9) - np.ones((9, 1))}, "a vector and a column"),
+        ({"residuals": np.eye(9), "targets": np.ones(9)}, "a vector and a column"),
     ],
 )
 def test_bad_input_names_its_cause(settings, message):
@@ -135,3 +139,24 @@ def test_bad_input_names_its_cause(settings, message):
 def test_more_neighbours_than_samples_are_refused():
     with pytest.raises(ValueError, match="cannot each have 5"):
         snrf.nearest(POINTS, 5)
+
+
+TABLES = {
+    "normal": lambda rng: rng.normal(size=(1200, 20)),
+    "huge and far from zero": lambda rng: 1e100 * (1e6 + rng.normal(size=(1200, 20))),
+    "heavy tails": lambda rng: rng.standard_t(1, (1200, 20)),
+    "binary": lambda rng: 1.0 * rng.integers(2, size=(1200, 12)),
+    "tight clusters": lambda rng: (
+        rng.normal(size=(12, 20)).repeat(100, axis=0) + 1e-7 * rng.normal(size=(1200, 20))
+    ),
+}
+
+
+@pytest.mark.parametrize("table", TABLES)
+@pytest.mark.parametrize("all_pairs", [False, True])
+def test_either_search_finds_the_exact_neighbours(table, all_pairs, rng, monkeypatch):
+    monkeypatch.setattr(neighbours, "_nobody_is_near", lambda tree, M: all_pairs)
+    X = TABLES[table](rng)
+    distance = scipy.spatial.distance.cdist(X, X) + np.diag(np.full(len(X), np.inf))
+    found = np.take_along_axis(distance, neighbours.nearest_rows(X, 32), axis=1)
+    assert_allclose(found, np.sort(distance)[:, :32], rtol=1e-12)
