@@ -29,8 +29,8 @@ _PLACES = {
     "backprop": "Network",
     "convnet": "AveragePooling Border ConvNet Convolution MaxPooling TiedNetwork TrainablePooling",
     "convnet.lenet": "ScaledTanh",
-    "ensembles": "Bag BoostedSum BoostedVote Committee Mixture Stump",
-    "ensembles.learners": "Labeller",
+    "ensembles": "Bag BoostedSum BoostedVote Committee Mixture",
+    "ensembles.learners": "Labeller Stump",
     "ensembles.mixture": "Blend",
     "estimators": "CascadeClassifier LSSVMClassifier LSSVMRegressor NetworkClassifier "
     "NetworkRegressor SNRFRegressor",
@@ -42,7 +42,8 @@ _PLACES = {
     "lssvm": "Classifier LSSVM Linear Polynomial RBF Tuning",
     "polynomial": "Polynomial",
     "pruning": "Pruned",
-    "snrf": "Candidate Graph SNRFTest Selection Step",
+    "snrf": "SNRFTest Selection",
+    "snrf.search": "Step",
     "validation": "Scaler",
 }
 KINDS = {
