@@ -13,6 +13,7 @@ from lecture_lib.backprop.descent import gradient_descent, input_noise, one_cycl
 from lecture_lib.backprop.differences import finite_differences
 from lecture_lib.backprop.evidence import decay_by_evidence
 from lecture_lib.backprop.fit import DivergenceError, Fit
+from lecture_lib.backprop.losses import CrossEntropy, SquaredError
 from lecture_lib.backprop.monitor import Monitor
 from lecture_lib.backprop.network import Network
 from lecture_lib.backprop.objective import Objective
@@ -25,6 +26,7 @@ from lecture_lib.backprop.stopping import EarlyStopping, ErrorBelow, Plateau
 
 __all__ = [
     "Absolute",
+    "CrossEntropy",
     "Decay",
     "DivergenceError",
     "EarlyStopping",
@@ -35,6 +37,7 @@ __all__ = [
     "Objective",
     "Plateau",
     "Saturating",
+    "SquaredError",
     "adam",
     "anneal",
     "backward",

@@ -35,8 +35,8 @@ def gradient_descent(
 ) -> Fit:
     """Train by the delta rule with momentum:  v ← μ v − η g,  w ← w + v.
 
-    The gradient g = ∂E/∂w comes from backpropagation: see `backprop.forward` and
-    `backprop.backward`, which are equations (1) to (3) of lesson 02.
+    The gradient g = ∂E/∂w comes from backpropagation, as in lesson 02: `backprop.forward`,
+    then `backprop.SquaredError` for equation (1), then `backprop.backward` for (2) and (3).
 
     An epoch shows the network every sample once: in one step by default, or in steps of
     `batch_size` samples (1 is stochastic descent), shuffled by `rng` unless `shuffle` is
@@ -53,13 +53,15 @@ def gradient_descent(
 
     with Run(objective, epochs, monitor) as run:
         w, v = run.w, np.zeros_like(run.w)
-        # Each turn runs `forward` and `backward` on the next batch, at the present w.
+        # Each turn backpropagates the next batch at the present w, so w must change in place.
         for g in gradients(run, batch_size, shuffle, augment, rng):
             eta = next(rates)
             v *= mu
             v -= eta * g
             w += v
-            if objective.kink is not None:  # an `Absolute` penalty
+            if (
+                objective.kink is not None
+            ):  # only with an `Absolute` penalty, which pulls w to 0
                 v -= shrink(w, eta * objective.kink)
         return run.result()
 

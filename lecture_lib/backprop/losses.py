@@ -25,15 +25,16 @@ class Loss(ABC):
 
 
 class SquaredError(Loss):
-    """E = (1/2N) Σ (y − d)²."""
+    """E = (1/2N) Σ (y − d)², and δ_output = (Y − D) ⊙ f′(a) / N: equation (1) of lesson 02."""
 
     def check(self, D: Array) -> None:
         """Any finite targets will do."""
 
     def __call__(self, a: Array, D: Array, N: int) -> tuple[Any, Array]:
-        Y, slope = self.output.with_slope(a)
+        Y, slope = self.output.with_slope(a)  # f(a) and f′(a)
         e = Y - D
-        return total(e, e) / (2 * N), e * (slope / N)  # (1)
+        delta = e * (slope / N)  # (1)
+        return total(e, e) / (2 * N), delta
 
 
 class CrossEntropy(Loss):

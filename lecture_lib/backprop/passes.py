@@ -16,14 +16,14 @@ Layers = list[tuple[Array, Array]]
 def forward(layers: Layers, X: Array, f: Activation) -> tuple[list[Array], Array]:
     """The activities h that enter each layer, and the net inputs a of the output units.
 
-    The first h is X. Each later one is f(a) of the layer below. `dot` is the matrix product.
+    The first h is X. Each later one is f(a) of the layer below. `dot(A, B)` is A @ B.
     """
     activities: list[Array] = []
     a = X
     for W, b in layers:
         h = f(a) if activities else X
         a = dot(h, W)
-        a += b[..., None, :]
+        a += b[..., None, :]  # b is added to every row
         activities.append(h)
     return activities, a
 
@@ -33,13 +33,13 @@ def backward(
 ) -> tuple[Layers, list[Array]]:
     """The derivatives (∂E/∂W, ∂E/∂b) of each layer, and its error signals δ.
 
-    `activities` come from `forward`, and `delta` is the output layer's δ. For squared error:
+    `activities` come from `forward`, and `delta` from the loss: `SquaredError` runs (1).
 
         δ_output = (Y − D) ⊙ f′(a) / N                      (1)
         ∂E/∂W = hᵀ δ,   ∂E/∂b = the sum of the rows of δ    (2)
         δ_below = (δ Wᵀ) ⊙ f′(a_below)                      (3)
 
-    `dot` is the matrix product, and `f.slope(h)` is f′(a), worked out from h = f(a).
+    `dot(A, B)` is A @ B, `.mT` is .T, and `f.slope(h)` is f′(a), worked out from h = f(a).
     """
     slopes, deltas = [], [delta]
     for k in reversed(range(len(layers))):

@@ -12,6 +12,7 @@ from lecture_lib.lssvm.exact import fit, leave_one_out
 from lecture_lib.lssvm.fixed_size import fit_fixed_size
 from lecture_lib.lssvm.kernels import RBF, Kernel, Linear, Polynomial
 from lecture_lib.lssvm.model import LSSVM
+from lecture_lib.lssvm.products import minus_squared_distances
 from lecture_lib.lssvm.tuning import Tuning, tune, tune_fixed_size
 
 __all__ = [
@@ -26,6 +27,7 @@ __all__ = [
     "fit_classifier",
     "fit_fixed_size",
     "leave_one_out",
+    "minus_squared_distances",
     "tune",
     "tune_fixed_size",
 ]

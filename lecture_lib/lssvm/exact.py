@@ -22,6 +22,7 @@ def fit(X: ArrayLike, D: ArrayLike, kernel: Kernel, gamma: float) -> LSSVM:
     The lower rows say that α = M⁻¹d − b M⁻¹1, or v − b u for short.
     The top row says that Σα = 0, so b = Σv / Σu.
 
+    This is the answer of lesson 09's np.linalg.solve on the whole system, found faster.
     It takes time in proportion to N³ and memory to N².
     """
     X, D = examples(X, D)
@@ -31,14 +32,14 @@ def fit(X: ArrayLike, D: ArrayLike, kernel: Kernel, gamma: float) -> LSSVM:
         f"An exact LS-SVM on {N:,} rows",
         "Use the fixed-size method, fit_fixed_size.",
     )
-    mean = D.sum(axis=0) / N  # it only moves b, and a large one would cost digits
+    mean = D.sum(axis=0) / N  # taken out of d and put into b, as a large one would cost digits
 
-    M = kernel.upper_triangle(X)  # K, which is symmetric
-    M.flat[:: N + 1] += 1 / gamma  # K + I/γ
-    L = _cholesky(M)  # M = L Lᵀ
-    u, v = _solve(L, np.ones(N)), _solve(L, D - mean)  # M⁻¹1 and M⁻¹d
+    M = kernel.upper_triangle(X)  # K is symmetric, so half of it will do
+    M.flat[:: N + 1] += 1 / gamma  # add to the diagonal: K + I/γ
+    factor = _cholesky(M)  # after which _solve(factor, y) is np.linalg.solve(M, y)
+    u, v = _solve(factor, np.ones(N)), _solve(factor, D - mean)  # M⁻¹1 and M⁻¹d
     b = v.sum(axis=0) / u.sum()
-    alpha = v - np.multiply.outer(u, b)
+    alpha = v - np.multiply.outer(u, b)  # v − b u, for each output
     return LSSVM(kernel, gamma, X.copy(), alpha, b + mean)
 
 

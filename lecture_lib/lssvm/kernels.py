@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from lecture_lib._arrays import Array, fits_in_memory, matrix, positive, whole
-from lecture_lib.lssvm._products import dot_products, minus_squared_distances
+from lecture_lib.lssvm.products import dot_products, minus_squared_distances
 
 
 def one_positive(value: ArrayLike, name: str, *, or_zero: bool = False) -> float:
@@ -24,13 +24,13 @@ class Kernel(ABC):
     K(x, z) is the activity of a hidden unit centred on z, so it is computed in a unit's two steps.
     """
 
-    def _activation(self, X: Array, Z: Array | None) -> Array:
+    def _net_inputs(self, X: Array, Z: Array | None) -> Array:
         """a = x·z. Without Z, just the upper triangle for X with itself."""
         return dot_products(X, Z)
 
     @abstractmethod
     def _activity(self, a: Array) -> None:
-        """Turn each activation a into K, in place."""
+        """Turn each net input a into K, in place."""
 
     def diagonal(self, X: Array) -> Array:
         """K(x, x) for each row."""
@@ -44,14 +44,14 @@ class Kernel(ABC):
             raise ValueError(f"X has {X.shape[1]} columns but Z has {Z.shape[1]}.")
         fits_in_memory(8 * len(X) * len(Z), "The kernel matrix", "Pass fewer rows at a time.")
         with np.errstate(all="ignore"):
-            K = self._activation(X, Z)
+            K = self._net_inputs(X, Z)
             self._activity(K)
         return K
 
     def upper_triangle(self, X: Array) -> Array:
         """K(X, X) for half the work: only the diagonal and the part above it are right."""
         with np.errstate(all="ignore"):
-            K = self._activation(X, None)
+            K = self._net_inputs(X, None)
             for n in range(0, len(X), 32):
                 self._activity(K[n : n + 32, n:])
         return K
@@ -68,7 +68,7 @@ class RBF(Kernel):
         if not 1e-100 <= self.sigma <= 1e100:
             raise ValueError("sigma must be between 1e-100 and 1e100. Standardise the inputs.")
 
-    def _activation(self, X: Array, Z: Array | None) -> Array:
+    def _net_inputs(self, X: Array, Z: Array | None) -> Array:
         return minus_squared_distances(X, Z, self.sigma)  # a = −‖x − z‖² / σ²
 
     def _activity(self, a: Array) -> None:

@@ -5,7 +5,7 @@ small = path.best(X_validation, d_validation)
 y = small(X)
 """
 
-from lecture_lib.pruning.deletion import Deletion, damage, magnitude, surgeon
+from lecture_lib.pruning.deletion import Deletion, ShrinkingInverse, damage, magnitude, surgeon
 from lecture_lib.pruning.hessian import curvature, inverse, recursive_inverse
 from lecture_lib.pruning.path import Pruned, PruningPath
 from lecture_lib.pruning.units import estimated_relevance, relevance, skeletonize
@@ -15,6 +15,7 @@ __all__ = [
     "Deletion",
     "Pruned",
     "PruningPath",
+    "ShrinkingInverse",
     "curvature",
     "damage",
     "eliminate",

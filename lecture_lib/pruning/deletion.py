@@ -51,12 +51,13 @@ def surgeon(w: ArrayLike, G: ArrayLike, count: int = 1) -> Deletion:
     if len(G) != len(w) or np.diag(G).min() <= 0:
         raise ValueError(f"G must be inverse(H), with a row for each of the {len(w)} weights.")
     saliencies = w**2 / (2 * np.diag(G))
-    shrinking, left, deleted = ShrinkingInverse(G, count), np.arange(len(w)), []
-    for _ in range(count):
-        q = left[np.argmin(w[left] ** 2 / (2 * shrinking.diagonal[left]))]
-        G_q = shrinking.pop(q)  # the column G[:, q]
+    shrinking, remaining, deleted = ShrinkingInverse(G, count), np.arange(len(w)), []
+    for _ in range(count):  # the first time, costs are the saliencies
+        costs = w[remaining] ** 2 / (2 * shrinking.diagonal[remaining])
+        q = remaining[costs.argmin()]
+        G_q = shrinking.pop(q)  # the column G[:, q], after which G shrinks
         w -= w[q] / G_q[q] * G_q
-        left = left[left != q]
+        remaining = remaining[remaining != q]
         deleted.append(q)
     w[deleted] = 0
     return Deletion(w, np.array(deleted), saliencies)

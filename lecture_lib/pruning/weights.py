@@ -38,8 +38,8 @@ def prune(
 
     steps = [Pruned(objective.network, mask, 0)]
     while mask.sum() > keep:
-        left = np.flatnonzero(mask)
-        w, count = objective.network.weights[left], min(at_once, len(left) - keep)
+        remaining = np.flatnonzero(mask)
+        w, count = objective.network.weights[remaining], min(at_once, len(remaining) - keep)
         if method == "magnitude":
             deletion = magnitude(w, count)
         elif method == "damage":
@@ -48,8 +48,9 @@ def prune(
             G = inverse(curvature(objective), alpha)
             deletion = surgeon(w, G, count)
         weights, mask = np.zeros(len(mask)), mask.copy()
-        weights[left], mask[left[deletion.deleted]] = deletion.weights, False
-        objective = cut(objective, weights, mask, retrain)
+        weights[remaining] = deletion.weights
+        mask[remaining[deletion.deleted]] = False
+        objective = cut(objective, weights, mask, retrain)  # which also retrains
         steps.append(Pruned(objective.network, mask, len(steps)))
     return PruningPath.through(steps, objective)
 

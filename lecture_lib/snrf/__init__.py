@@ -7,7 +7,13 @@ lecture's rule is `rule="lecture"`; the default is a calibrated version of it.
 
 from lecture_lib.snrf.graph import Graph, chain, multiscale, nearest, neighbour_graph
 from lecture_lib.snrf.models import network_candidate, select_hidden_units, select_order
-from lecture_lib.snrf.null import Null, gaussian_null, monte_carlo, sign_flip_null
+from lecture_lib.snrf.null import (
+    Null,
+    gaussian_moments,
+    gaussian_null,
+    monte_carlo,
+    sign_flip_null,
+)
 from lecture_lib.snrf.rows import outliers
 from lecture_lib.snrf.search import Candidate, Selection, select
 from lecture_lib.snrf.statistic import SNRFTest, as_snrf, snrf_test
@@ -22,6 +28,7 @@ __all__ = [
     "Selection",
     "as_snrf",
     "chain",
+    "gaussian_moments",
     "gaussian_null",
     "monte_carlo",
     "multiscale",

@@ -46,8 +46,8 @@ class Graph:
         e = matrix(residuals, "residuals")
         same_samples(x=len(self), residuals=len(e))
         e = e / np.maximum(np.abs(e).max(axis=0), np.finfo(float).tiny)  # e² cannot overflow
-        S = np.sum(e * (self.A @ e), axis=0)
-        r = S / np.maximum(np.sum(e**2, axis=0), 1)
+        S, energy = np.sum(e * (self.A @ e), axis=0), np.sum(e**2, axis=0)
+        r = S / np.where(energy > 0, energy, 1)  # residuals that are all 0 give r = 0
         return r if np.ndim(residuals) == 2 else float(r[0])
 
     def traces(self, e: Array) -> tuple[float, float]:
@@ -95,7 +95,8 @@ def chain(x: ArrayLike) -> Graph:
             f"A chain needs one input and 3 or more samples; x has shape {x.shape}."
         )
     order = np.argsort(x[:, 0], kind="stable")
-    before = np.roll(order, 1)[np.argsort(order)]
+    before = np.empty_like(order)
+    before[order] = np.roll(order, 1)  # each sample's neighbour on the left
     return Graph(_symmetric(before[:, None], np.ones((len(x), 1))), 1)
 
 
@@ -112,6 +113,7 @@ def nearest(
     q = float(positive(X.shape[1] if q is None else q, "q", or_zero=True))
     near = nearest_rows(X, whole(X.shape[1] if M is None else M, "M"))
     distance = np.column_stack([np.linalg.norm(X - X[j], axis=1) for j in near.T])
+    # 1 / distance^q, times a constant that cancels and keeps the power from overflowing
     least = distance.min(axis=1, keepdims=True)
     weights = np.divide(least, distance, out=np.ones_like(distance), where=distance > 0) ** q
     return Graph(_symmetric(near, weights / weights.sum(axis=1, keepdims=True)), X.shape[1])

@@ -16,7 +16,10 @@ from lecture_lib.snrf.graph import Graph, TooFewSamplesError
 
 @dataclass(frozen=True)
 class Null:
-    """A distribution given by three moments: a shifted gamma (Pearson's type III)."""
+    """The values that r takes on pure noise, as a bell that may lean to one side.
+
+    It is the shifted gamma distribution (Pearson's type III) with these three moments.
+    """
 
     mean: float
     sd: float

@@ -27,7 +27,7 @@ class SNRFTest:
     """The outcome. With several outputs, it describes the one with the clearest signal."""
 
     r: float
-    """The signal's share of the residual energy. Decisions use it, as it has no pole."""
+    """The signal's share of the residual energy. Decisions use it, as it is never infinite."""
     threshold: float
     """The r above which signal is left."""
     p_value: float
@@ -77,29 +77,34 @@ def snrf_test(
     """
     one_of(rule, "rule", RULES)
     alpha, (e, D) = proper_fraction(alpha, "alpha"), _checked(residuals, targets)
-    graph = neighbour_graph(x, D, rule)
+    graph = neighbour_graph(
+        x, D, rule
+    )  # 1. Who is whose neighbour. D only reveals copied rows.
     outputs = np.flatnonzero(np.abs(e).max(axis=0) > EXACT * np.abs(D).max(axis=0))
     lecture = rule == "lecture"
     e, Q, cautions = _prepared(graph, e, None if lecture else fitted, keep_outliers or lecture)
     if not outputs.size:
         return SNRFTest(0, np.inf, 1, 1, exact_fit=True, cautions=cautions)
 
-    # Each output and each look is a chance of a false alarm, so they share alpha.
+    # Each output and each look is a chance of a false alarm, so each gets a part of alpha.
     level = 1 - (1 - alpha) ** (1 / len(outputs))
     looks = [(graph, 1.0)]
     if graph.closest and not lecture:  # wide neighbourhoods average a fast wave away
         looks = [(graph, 0.9), (graph.closest, 0.1)]
 
-    def test(k: int, graph: Graph, share: float) -> SNRFTest:
-        r = graph.r(e[:, k])
-        if rule == "default":
+    def test(k: int, graph: Graph, part: float) -> SNRFTest:
+        r = graph.r(e[:, k])  # 2. The statistic, for output k.
+        if rule == "default":  # What r would be on pure noise. Q holds any `fitted` directions.
             noise = sign_flip_null(graph, e, Q, k)
         else:
             noise = gaussian_moments(graph, Q[:, k])
-        limit = 1.7 / len(e) ** 0.5  # the lecture's threshold on SNRF = r / (1 − r)
-        threshold = limit / (1 + limit) if lecture else noise.threshold(share * level)
+        if lecture:  # 3. The threshold.
+            limit = 1.7 / len(e) ** 0.5  # on SNRF = r / (1 − r)
+            threshold = limit / (1 + limit)  # the same, on r
+        else:
+            threshold = noise.threshold(part * level)  # noise exceeds it with this probability
         p = noise.p_value(r)
-        return SNRFTest(r, threshold, min(1, p / share), 1 - p, output=k, cautions=cautions)
+        return SNRFTest(r, threshold, min(1, p / part), 1 - p, output=k, cautions=cautions)
 
     return _clearest([[test(int(k), *look) for look in looks] for k in outputs])
 

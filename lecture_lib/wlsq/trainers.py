@@ -112,7 +112,8 @@ def train(
     one_of(step, "step", get_args(Step))
     if network.stack:
         return one_by_one(train, objective, iterations=iterations, step=step, monitor=monitor)
-    X, D, (ridge1, ridge2) = with_ones(objective.X), objective.D, _ridges(objective, network)
+    X, D = with_ones(objective.X), objective.D  # the lesson's X̃
+    ridge1, ridge2 = _ridges(objective, network)  # each layer's decay, if there is any
     if not objective.penalties:
         ridge2[:-1] = SAFETY_RIDGE
 
@@ -122,18 +123,19 @@ def train(
         w = min(network.weights, w, key=objective.value)
         error, passes = objective.value(w), 2
         while run.report(w, error, passes):
-            W1, W2 = blocks(w, network.sizes)
+            W1, W2 = blocks(w, network.sizes)  # each with its biases as a last row
             h, V, b = tanh(X @ W1), W2[:-1], W2[-1]
 
-            # 1. The least change. With several outputs, V⁺ for Vᵀ/‖V‖² need not lead downhill.
+            # 1. The least change in h.
             V_squared = np.sum(V**2) or 1
             dh = (D - (h @ V + b)) @ V.T / V_squared
 
-            # 2. G X Δw ≈ Δh for each unit. Any decay acts on W₁ + ΔW.
+            # 2. G X Δw ≈ Δh for each unit, whose slopes are a column of G.
             G = np.ones_like(h) if step == "artanh_unweighted" else 1 - h**2
             if step != "linearised":
                 dh = G * (_artanh(h + dh) - _artanh(h))
-            dW = unit_by_unit(X, dh, G, ridge1 / V_squared, centre=-W1)
+            decay = ridge1 / V_squared  # in the units of Δh; it pulls W₁ + ΔW to 0
+            dW = unit_by_unit(X, dh, G, decay, centre=-W1)
 
             # 3. The best step length, if the error falls.
             trials = [solve_output(objective, W1 + eta * dW, ridge2) for eta in STEP_LENGTHS]
