@@ -1,7 +1,5 @@
 """Which classes a classifier mistakes for which: the confusion matrix."""
 
-from collections.abc import Sequence
-
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.colors import LinearSegmentedColormap
@@ -41,8 +39,8 @@ def confusion_matrix(
     return (rows.T @ columns).astype(int)
 
 
-def draw_confusion(ax: Axes, counts: ArrayLike, names: Sequence[object] = ()) -> None:
-    """A confusion matrix as a table. `names` replaces the class numbers along its edges.
+def draw_confusion(ax: Axes, counts: ArrayLike) -> None:
+    """A confusion matrix as a table.
 
     Only the mistakes are shaded by size: on a common scale, the diagonal would drown them.
     """
@@ -52,15 +50,11 @@ def draw_confusion(ax: Axes, counts: ArrayLike, names: Sequence[object] = ()) ->
             f"counts has shape {table.shape}, but must be square. Use confusion_matrix."
         )
     K = len(table)
-    if len(names) not in (0, K):
-        raise ValueError(f"There are {len(names)} names for {K} classes. Give one for each.")
     mistakes = np.ma.masked_array(table, mask=np.eye(K, dtype=bool))
     ax.imshow(mistakes, _MISTAKES, vmin=0, vmax=mistakes.filled(0).max() or 1)
     for i, j in np.argwhere(table):
         ax.text(j, i, f"{table[i, j]:g}", ha="center", va="center", size=9)
-    ticks = [str(name) for name in (names if len(names) else range(K))]
-    ax.set_xticks(range(K), ticks)
-    ax.set_yticks(range(K), ticks)
+    ax.set(xticks=range(K), yticks=range(K))
     ax.set(xlabel=tr("guessed class"), ylabel=tr("true class"))
     ax.tick_params(length=0)
     ax.spines[:].set(visible=True, color="#BBBBBB")

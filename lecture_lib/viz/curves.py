@@ -86,18 +86,13 @@ class CurvePlot:
 
 
 def draw_fit(
-    ax: Axes,
-    x: ArrayLike,
-    d: ArrayLike,
-    model: Predictor | None = None,
-    truth: Predictor | None = None,
-    title: str = "",
+    ax: Axes, x: ArrayLike, d: ArrayLike, model: Predictor | None = None, title: str = ""
 ) -> CurvePlot:
-    """The training samples, a model and the truth in one call, on axes that suit the samples."""
+    """The training samples and a model in one call, on axes that suit the samples."""
     x, d = np.asarray(x), np.asarray(d)
     margin = 0.3 * np.ptp(d) or 1
     heights = (d.min() - margin, d.max() + margin)
-    plot = CurvePlot(ax, truth, limits=(x.min(), x.max()), heights=heights)
+    plot = CurvePlot(ax, limits=(x.min(), x.max()), heights=heights)
     plot.points(x, d)
     if model is not None:
         plot.show(model)

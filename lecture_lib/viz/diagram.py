@@ -63,16 +63,15 @@ class NetworkDiagram:
         below: Mapping[Unit, str] | None = None,
         links: Mapping[Link, str] | None = None,
         highlight: Sequence[Unit] = (),
-        largest: float | None = None,
     ) -> list[Artist]:
         """Draw one matrix W per layer, and texts by the units and links. Returns the artists.
 
         A positive weight is vermilion, a negative one blue and dashed, and a zero is left
-        out. Width shows size, up to `largest` (by default, the largest weight).
+        out. Width shows size, relative to the largest weight.
         """
         if weights is not None:
             w = np.concatenate([np.ravel(W) for W in weights])
-            size = np.minimum(np.abs(w) / (largest or np.abs(w).max() or 1), 1)
+            size = np.abs(w) / (np.abs(w).max() or 1)
             self._lines.set_linewidth(list(0.5 + 3 * size))
             self._lines.set_color(list(np.select([w > 0, w < 0], [POSITIVE, NEGATIVE], "none")))
             self._lines.set_linestyle(["--" if each < 0 else "-" for each in w])

@@ -3,7 +3,6 @@
 import numpy as np
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
-from matplotlib.colors import Colormap
 from numpy.typing import ArrayLike
 
 from lecture_lib._arrays import Array, Predictor, is_text, two_classes
@@ -50,7 +49,6 @@ class Plane:
         *,
         levels: tuple[float, float] = (0, 1),
         resolution: int = 80,
-        colours: Colormap | str = CLASS_MAP,
     ) -> None:
         left, right, bottom, top = limits * 2 if len(limits) == 2 else limits
         centres = (np.arange(resolution) + 0.5) / resolution
@@ -60,7 +58,7 @@ class Plane:
             np.full((resolution, resolution), np.mean(levels)),
             extent=(left, right, bottom, top),
             origin="lower",
-            cmap=colours,
+            cmap=CLASS_MAP,
             vmin=levels[0],
             vmax=levels[1],
             interpolation="bilinear",

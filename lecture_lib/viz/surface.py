@@ -8,7 +8,7 @@ from matplotlib.colors import BoundaryNorm, LinearSegmentedColormap
 from matplotlib.lines import Line2D
 from numpy.typing import ArrayLike
 
-from lecture_lib._arrays import Array, finite, whole
+from lecture_lib._arrays import Array, finite
 from lecture_lib.backprop import Objective
 from lecture_lib.language import tr
 from lecture_lib.viz.style import TRUTH
@@ -21,38 +21,30 @@ class ErrorSurface:
     """A contour map of an objective that has two weights, or a mask that leaves two free.
 
     `limits` is (left, right, bottom, top). Both axes have the same scale, so that angles are
-    true. Low ground is white. `levels` lists the errors to draw; by default they are spaced so
-    that the contours of a quadratic bowl are equally far apart.
+    true. Low ground is white. The levels are spaced so that the contours of a quadratic bowl
+    are equally far apart.
 
         surface = ErrorSurface(ax, objective, (-2, 2, -1, 3))
         surface.trace(fit.path, label="descent")
     """
 
     def __init__(
-        self,
-        ax: Axes,
-        objective: Objective,
-        limits: tuple[float, float, float, float],
-        *,
-        names: tuple[str, str] | None = None,
-        levels: ArrayLike | None = None,
-        resolution: int = 81,
+        self, ax: Axes, objective: Objective, limits: tuple[float, float, float, float]
     ) -> None:
         self.ax, self._free = ax, _free_weights(objective, 2)
         left, right, bottom, top = limits
-        n = whole(resolution, "resolution", 2)
+        n = 81  # grid points along each axis
         self.grid = np.meshgrid(np.linspace(left, right, n), np.linspace(bottom, top, n))
         self.errors = _errors(objective, np.stack(self.grid, -1).reshape(-1, 2)).reshape(n, n)
-        if levels is None:
-            levels = self.errors.min() + np.ptp(self.errors) * np.linspace(0, 1, 16) ** 2
-        self.levels = finite(levels, "levels")
-        shades = BoundaryNorm(self.levels, _HEIGHT_MAP.N, extend="both")
+        levels = self.errors.min() + np.ptp(self.errors) * np.linspace(0, 1, 16) ** 2
+        levels = finite(levels, "The error within these limits")
+        shades = BoundaryNorm(levels, _HEIGHT_MAP.N, extend="both")
         ax.contourf(
-            *self.grid, self.errors, self.levels, cmap=_HEIGHT_MAP, norm=shades, extend="both"
+            *self.grid, self.errors, levels, cmap=_HEIGHT_MAP, norm=shades, extend="both"
         )
-        ax.contour(*self.grid, self.errors, self.levels[1:], colors="#9AA1A9", linewidths=0.6)
-        across, up = names or (tr("weight $w$"), tr("bias $b$"))
-        ax.set(xlim=(left, right), ylim=(bottom, top), xlabel=across, ylabel=up, aspect="equal")
+        ax.contour(*self.grid, self.errors, levels[1:], colors="#9AA1A9", linewidths=0.6)
+        ax.set(xlim=(left, right), ylim=(bottom, top), aspect="equal")
+        ax.set(xlabel=tr("weight $w$"), ylabel=tr("bias $b$"))
 
     def mark(self, w: ArrayLike, **style: Any) -> Line2D:
         """A star at the weights w, such as a minimum. `style` is that of `Axes.plot`."""

@@ -39,7 +39,6 @@ class TableUpload:
         path: str | PathLike[str] | None = None,
         *,
         target: str | None = None,
-        left_out: Iterable[str] = (),
         together: Iterable[str] = (),
         **options: Any,
     ) -> None:
@@ -56,7 +55,6 @@ class TableUpload:
         if self._table is not None:
             name = self._table.column_name
             self.target.value = name(target) if target else self.target.value
-            self.left_out.value = tuple(map(name, left_out))
             self.together.value = tuple(map(name, together))
         self.button.observe(self._on_upload, "value")
         columns = [

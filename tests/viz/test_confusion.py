@@ -35,11 +35,11 @@ def test_bad_classes_are_refused(labels, guesses, cause):
 
 def test_counts_stand_in_their_cells_and_only_mistakes_set_the_shading():
     ax = Figure().add_subplot()
-    draw_confusion(ax, [[90, 3], [0, 80]], names=np.array(["cat", "dog"]))
+    draw_confusion(ax, [[90, 3], [0, 80]])
     written = {text.get_position(): text.get_text() for text in ax.texts}
     assert written == {(0, 0): "90", (1, 0): "3", (1, 1): "80"}
     assert ax.images[0].get_clim() == (0, 3)
-    assert [tick.get_text() for tick in ax.get_yticklabels()] == ["cat", "dog"]
+    assert [tick.get_text() for tick in ax.get_yticklabels()] == ["0", "1"]
 
 
 @pytest.mark.parametrize("counts", [[[5]], [[5, 0], [0, 5]]])
@@ -49,9 +49,6 @@ def test_a_classifier_without_mistakes_can_be_drawn(counts):
     figure.draw_without_rendering()
 
 
-@pytest.mark.parametrize(
-    ("counts", "names", "cause"), [([[1, 2]], (), "square"), (np.eye(2), "abc", "3 names")]
-)
-def test_a_table_that_cannot_be_drawn_is_refused(counts, names, cause):
-    with pytest.raises(ValueError, match=cause):
-        draw_confusion(Figure().add_subplot(), counts, names)
+def test_a_table_that_is_not_square_is_refused():
+    with pytest.raises(ValueError, match="square"):
+        draw_confusion(Figure().add_subplot(), [[1, 2]])

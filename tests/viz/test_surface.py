@@ -21,7 +21,7 @@ def masked(*mask, **options):
 
 
 def test_the_map_holds_the_error_and_the_penalty_at_each_pair_of_free_weights(ax):
-    surface = ErrorSurface(ax, masked(0, 1, 1, penalty=Decay(0.4)), LIMITS, resolution=5)
+    surface = ErrorSurface(ax, masked(0, 1, 1, penalty=Decay(0.4)), LIMITS)
     w, b = surface.grid
     e = w[..., None] * X[:, 1] + b[..., None] - d
     assert np.allclose(surface.errors, np.mean(e**2, axis=-1) / 2 + 0.2 * w**2)
