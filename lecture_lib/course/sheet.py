@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from lecture_lib.course.checks import find_task, tasks_of
+from lecture_lib.course.tasks import ByHand, Goal
 from lecture_lib.course.tasks.task import Status, Verdict
 from lecture_lib.language import Message, tr
 
@@ -26,8 +27,6 @@ def sign_in(student_id: str | int) -> None:
 
 def question(task_id: str) -> dict[str, Any]:
     """Print the numbers of a by-hand task for the student who signed in, and return them."""
-    from lecture_lib.course.tasks.by_hand import ByHand
-
     task = find_task(task_id)
     if not isinstance(task, ByHand):
         raise ValueError(f"{task_id!r} is not a by-hand task, so it has no numbers to show.")
@@ -42,8 +41,6 @@ def question(task_id: str) -> dict[str, Any]:
 
 def goal_widget(task_id: str) -> "Explorer":
     """The widget of a goal task. It says whether the goal is met, and what to answer."""
-    from lecture_lib.course.tasks.goal import Goal
-
     task = find_task(task_id)
     if not isinstance(task, Goal):
         raise ValueError(f"{task_id!r} is not a goal task, so it has no widget.")

@@ -17,7 +17,7 @@ from lecture_lib._files import course_root
 from lecture_lib.course.checks import tasks_files
 from lecture_lib.language import LANGUAGES, Message, Owner, catalogue_file
 from lecture_tools.editions import english_pages, owner_of
-from lecture_tools.editions.code import messages
+from lecture_tools.editions.code import messages, task_texts
 from lecture_tools.editions.matching import differences
 from lecture_tools.editions.pages import translated_page
 from lecture_tools.saving import UserError, write_whole
@@ -61,7 +61,8 @@ def templates(private: Path | None = None) -> dict[Owner, Catalog]:
 def _add_messages(template: Catalog, path: Path, place: str) -> None:
     source = path.read_text("utf-8")
     if path.suffix == ".py":
-        found = [(text.lineno, text.value) for text in messages(ast.parse(source))]
+        texts_of = task_texts if path.name.endswith("_tasks.py") else messages
+        found = [(text.lineno, text.value) for text in texts_of(ast.parse(source))]
     else:
         calls = extract_from_ast(jinja2.Environment().parse(source), ["tr"], False)
         found = [(line, texts[0]) for line, _, texts in calls if texts]

@@ -9,9 +9,16 @@ import tokenize
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from inspect import cleandoc
+from typing import TypeGuard
 
 Place = tuple[int, int]
 """A line, counted from 1, and a column in bytes: the way that `ast` counts."""
+
+_TEXT_ARGUMENTS = {
+    **dict.fromkeys(["Mistake", "Shortfall"], (1, "message")),
+    **dict.fromkeys(["Slider", "LogSlider", "Player", "Choice"], (0, "label")),
+}
+"""The position and the name of the argument that a student reads."""
 
 
 @dataclass(frozen=True)
@@ -29,6 +36,23 @@ def messages(tree: ast.AST) -> Iterator[ast.Constant]:
         match node:
             case ast.Call(ast.Name("tr" | "Message"), [ast.Constant(str()) as text, *_]):
                 yield text
+
+
+def task_texts(tree: ast.AST) -> Iterator[ast.Constant]:
+    """The `messages` of a tasks file, and its plain hints, feedback and labels of controls."""
+    yield from messages(tree)
+    for node in ast.walk(tree):
+        match node:
+            case ast.keyword("hints", ast.Tuple(texts) | ast.List(texts)):
+                yield from filter(_is_text, texts)
+            case ast.Call(ast.Name(name) | ast.Attribute(attr=name)) if name in _TEXT_ARGUMENTS:
+                place, keyword = _TEXT_ARGUMENTS[name]
+                named = [each.value for each in node.keywords if each.arg == keyword]
+                yield from filter(_is_text, named or node.args[place : place + 1])
+
+
+def _is_text(node: ast.expr) -> TypeGuard[ast.Constant]:
+    return isinstance(node, ast.Constant) and isinstance(node.value, str)
 
 
 def translated_code(source: str, translate: Callable[[str], str]) -> str:

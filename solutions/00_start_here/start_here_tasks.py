@@ -2,9 +2,7 @@
 
 import numpy as np
 
-from lecture_lib.course.tasks.implement import Implement
-from lecture_lib.course.tasks.values import Mistake
-from lecture_lib.language import Message
+from lecture_lib.course.tasks import Implement, Mistake
 
 TASKS = [
     Implement(
@@ -17,16 +15,16 @@ TASKS = [
         },
         reference=lambda x, w, b: x @ w + b,
         mistakes=(
-            Mistake(lambda x, w, b: x @ w, Message("The bias `b` is missing.")),
+            Mistake(lambda x, w, b: x @ w, "The bias `b` is missing."),
             Mistake(
                 lambda x, w, b: x * w + b,
-                Message("That is one number for each input. Add the products up."),
+                "That is one number for each input. Add the products up.",
             ),
             Mistake(
                 lambda x, w, b: np.sum(x * w + b),
-                Message("You added the bias once for each input. Add it once, after the sum."),
+                "You added the bias once for each input. Add it once, after the sum.",
             ),
         ),
-        hints=(Message("`x * w` multiplies in pairs, and `np.sum` adds up an array."),),
+        hints=("`x * w` multiplies in pairs, and `np.sum` adds up an array.",),
     )
 ]

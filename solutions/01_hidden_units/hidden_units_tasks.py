@@ -11,12 +11,8 @@ import numpy as np
 from lecture_lib import viz
 from lecture_lib._arrays import Array
 from lecture_lib.backprop import Network
-from lecture_lib.course.tasks.by_hand import ByHand
-from lecture_lib.course.tasks.goal import Drawing, Goal, Shortfall
-from lecture_lib.course.tasks.implement import Implement
-from lecture_lib.course.tasks.task import Case
-from lecture_lib.course.tasks.values import Mistake
-from lecture_lib.language import Message, tr
+from lecture_lib.course.tasks import ByHand, Case, Drawing, Goal, Implement, Mistake, Shortfall
+from lecture_lib.language import tr
 
 Layers = list[tuple[Array, Array]]
 
@@ -53,25 +49,25 @@ forward = Implement(
     mistakes=(
         Mistake(
             partial(_forward, output="tanh"),
-            Message("You applied tanh to the output layer too. The outputs are linear."),
+            "You applied tanh to the output layer too. The outputs are linear.",
         ),
         Mistake(
             partial(_forward, hidden="linear"),
-            Message("The hidden layers have no tanh, so your network collapses to one layer."),
+            "The hidden layers have no tanh, so your network collapses to one layer.",
         ),
         Mistake(
             partial(_forward, hidden="logistic"),
-            Message("Those are the lesson's logistic units. This network uses `np.tanh`."),
+            "Those are the lesson's logistic units. This network uses `np.tanh`.",
         ),
         Mistake(
             lambda X, layers: _forward(X, [(W, 0 * b) for W, b in layers]),
-            Message("The biases are missing."),
+            "The biases are missing.",
         ),
-        Mistake(_bias_outside, Message("The bias is added before tanh, not after it.")),
+        Mistake(_bias_outside, "The bias is added before tanh, not after it."),
     ),
     hints=(
-        Message("The activities of one layer are the inputs of the next."),
-        Message("Loop over `layers[:-1]`, and treat `layers[-1]` on its own."),
+        "The activities of one layer are the inputs of the next.",
+        "Loop over `layers[:-1]`, and treat `layers[-1]` on its own.",
     ),
 )
 
@@ -93,22 +89,18 @@ collapse = Implement(
     mistakes=(
         Mistake(
             lambda layers: (_collapse(layers)[0], layers[-1][1]),
-            Message(
-                "`b` is only the last layer's bias. The earlier ones reach the output too."
-            ),
+            "`b` is only the last layer's bias. The earlier ones reach the output too.",
         ),
         Mistake(
             lambda layers: _collapse(layers[:2]),
-            Message("You merged the first two layers and stopped. There may be more."),
+            "You merged the first two layers and stopped. There may be more.",
         ),
         Mistake(
             lambda layers: (_collapse(layers)[0], _collapse(layers[-2:])[1]),
-            Message("`b` holds only the last two biases. Carry the merged bias on each time."),
+            "`b` holds only the last two biases. Carry the merged bias on each time.",
         ),
     ),
-    hints=(
-        Message("Merge the first two layers. The result is a layer: merge it with the next."),
-    ),
+    hints=("Merge the first two layers. The result is a layer: merge it with the next.",),
 )
 
 
@@ -130,22 +122,20 @@ xor_weights = ByHand(
     mistakes=(
         Mistake(
             lambda t, p, q, r: [q, (r - 2 * q) / (2 - t), p],
-            Message("The bias c is added for every input, not only for (0, 0)."),
+            "The bias c is added for every input, not only for (0, 0).",
         ),
         Mistake(
             lambda t, p, q, r: [q - p, (r - q) / (2 - t), p],
-            Message("For the input (1, 1) the first hidden unit gives 2, not 1."),
+            "For the input (1, 1) the first hidden unit gives 2, not 1.",
         ),
         Mistake(
             lambda t, p, q, r: [q - p, r - p - 2 * (q - p), p],
-            Message(
-                "For the input (1, 1) the second hidden unit does not give 1. Work it out."
-            ),
+            "For the input (1, 1) the second hidden unit does not give 1. Work it out.",
         ),
     ),
     hints=(
-        Message("Make a table of the two hidden activities for each of the four inputs."),
-        Message("Start with the input (0, 0): it leaves only one unknown."),
+        "Make a table of the two hidden activities for each of the four inputs.",
+        "Start with the input (0, 0): it leaves only one unknown.",
     ),
 )
 
@@ -192,16 +182,14 @@ nudge_bug = Implement(
     mistakes=(
         Mistake(
             partial(_search, raise_the_bar=False),
-            Message(
-                "Bad nudges are now undone. But each trial is still compared with the error "
-                "at the start, and not with the best so far."
-            ),
+            "Bad nudges are now undone. But each trial is still compared with the error "
+            "at the start, and not with the best so far.",
             credit=0.5,
         ),
     ),
     hints=(
-        Message("After `trial = w`, how many arrays are there?"),
-        Message("Follow `lowest` through the loop. Does it ever change?"),
+        "After `trial = w`, how many arrays are there?",
+        "Follow `lowest` through the loop. Does it ever change?",
     ),
 )
 
@@ -236,27 +224,27 @@ wedge = Goal(
     id="hidden_units.wedge",
     points=2,
     controls={
-        "w1": viz.Slider(Message("weight w₁"), -2, 2, 1, step=0.1),
-        "w2": viz.Slider(Message("weight w₂"), -2, 2, 0, step=0.1),
-        "b": viz.Slider(Message("bias b"), -3, 3, 0, step=0.1),
+        "w1": viz.Slider("weight w₁", -2, 2, 1, step=0.1),
+        "w2": viz.Slider("weight w₂", -2, 2, 0, step=0.1),
+        "b": viz.Slider("bias b", -3, 3, 0, step=0.1),
     },
     experiment=_wedge,
     shortfalls=(
         Shortfall(
             lambda network: network(_SQUARES).min() <= 0.5,
-            Message("At least one square is outside the region where the output is on."),
+            "At least one square is outside the region where the output is on.",
             example={"w1": 1, "w2": 0, "b": 0},
         ),
         Shortfall(
             lambda network: network(_CIRCLES).max() >= 0.5,
-            Message("Every square is inside, but so is at least one circle."),
+            "Every square is inside, but so is at least one circle.",
             example={"w1": 0, "w2": 0, "b": 1},
         ),
     ),
     drawing=_draw_wedge,
     hints=(
-        Message("The arrow (w₁, w₂) points to the side of the line where the unit is on."),
-        Message("First turn the line to the right slope, then shift it with the bias."),
+        "The arrow (w₁, w₂) points to the side of the line where the unit is on.",
+        "First turn the line to the right slope, then shift it with the bias.",
     ),
 )
 

@@ -11,11 +11,7 @@ import numpy as np
 from lecture_lib import datasets, viz
 from lecture_lib._arrays import Array
 from lecture_lib.backprop import Network, Objective, finite_differences, logistic
-from lecture_lib.course.tasks.by_hand import ByHand
-from lecture_lib.course.tasks.goal import Drawing, Goal, Shortfall
-from lecture_lib.course.tasks.implement import Implement
-from lecture_lib.course.tasks.task import Case
-from lecture_lib.course.tasks.values import Mistake
+from lecture_lib.course.tasks import ByHand, Case, Drawing, Goal, Implement, Mistake, Shortfall
 from lecture_lib.language import Message, tr
 
 
@@ -49,36 +45,32 @@ fork = ByHand(
     mistakes=(
         Mistake(
             partial(_fork, slip="one path"),
-            Message("You followed only the first output. Add what comes back from the second."),
+            "You followed only the first output. Add what comes back from the second.",
         ),
         Mistake(
             partial(_fork, slip="no weights"),
-            Message(
-                "Multiply each output's error signal by the weight that it comes back along."
-            ),
+            "Multiply each output's error signal by the weight that it comes back along.",
         ),
         Mistake(
             partial(_fork, slip="mean"),
-            Message("The effects along the two paths add up. Do not average them."),
+            "The effects along the two paths add up. Do not average them.",
         ),
         Mistake(
             partial(_fork, slip="sign"),
-            Message("Every sign is reversed. The slope of the error is y − d, not d − y."),
+            "Every sign is reversed. The slope of the error is y − d, not d − y.",
         ),
         Mistake(
             partial(_fork, slip="no slope"),
-            Message("To get from ∂E/∂h to δ, go back through the logistic function."),
+            "To get from ∂E/∂h to δ, go back through the logistic function.",
         ),
         Mistake(
             partial(_fork, slip="own activity"),
-            Message(
-                "A weight's slope uses the activity going into it, not the one coming out."
-            ),
+            "A weight's slope uses the activity going into it, not the one coming out.",
         ),
     ),
     hints=(
-        Message("Finish the forward pass first: find both outputs and their errors."),
-        Message("A linear unit has slope 1, so its error signal is just y − d."),
+        "Finish the forward pass first: find both outputs and their errors.",
+        "A linear unit has slope 1, so its error signal is just y − d.",
     ),
 )
 
@@ -109,35 +101,31 @@ hidden_delta = Implement(
     mistakes=(
         Mistake(
             partial(_hidden_delta, slope=np.ones_like),
-            Message("That is ∂E/∂h. One link remains: the slope of the units themselves."),
+            "That is ∂E/∂h. One link remains: the slope of the units themselves.",
         ),
         Mistake(
             partial(_hidden_delta, slope=lambda h: h * (1 - h)),
-            Message("h(1 − h) is the slope of a logistic unit. Softplus has its own."),
+            "h(1 − h) is the slope of a logistic unit. Softplus has its own.",
         ),
         Mistake(
             partial(_hidden_delta, slope=logistic),
-            Message(
-                "The slope is the logistic function of the net input a, but you gave it the "
-                "activity h. Write the slope in terms of h."
-            ),
+            "The slope is the logistic function of the net input a, but you gave it the "
+            "activity h. Write the slope in terms of h.",
             credit=0.5,
         ),
         Mistake(
             partial(_hidden_delta, slope=lambda h: np.exp(-h)),
-            Message("Your slope is 1 / (1 + exp(a)). The chain rule adds a factor exp(a)."),
+            "Your slope is 1 / (1 + exp(a)). The chain rule adds a factor exp(a).",
         ),
         Mistake(
             lambda delta_above, W, h: _hidden_delta(delta_above, W, h) / len(h),
-            Message("Do not divide by N again: `delta_above` already holds that factor."),
+            "Do not divide by N again: `delta_above` already holds that factor.",
             credit=0.5,
         ),
     ),
     hints=(
-        Message(
-            "Only the slope in equation (3) changes. Differentiate with respect to a first."
-        ),
-        Message("From the definition, exp(h) = 1 + exp(a). Use that to get rid of a."),
+        "Only the slope in equation (3) changes. Differentiate with respect to a first.",
+        "From the definition, exp(h) = 1 + exp(a). Use that to get rid of a.",
     ),
 )
 
@@ -179,34 +167,30 @@ shortcut = Implement(
     mistakes=(
         Mistake(
             partial(_shortcut, slip="no shortcut"),
-            Message("`dW1` misses the signal that comes back to `h` along the shortcut."),
+            "`dW1` misses the signal that comes back to `h` along the shortcut.",
         ),
         Mistake(
             partial(_shortcut, slip="only shortcut"),
-            Message("`dW1` misses the signal that comes back to `h` through `u` and `W2`."),
+            "`dW1` misses the signal that comes back to `h` through `u` and `W2`.",
         ),
         Mistake(
             partial(_shortcut, slip="slope of sum"),
-            Message(
-                "The second tanh puts out `u`, not `h + u`. Its slope depends on `u` alone."
-            ),
+            "The second tanh puts out `u`, not `h + u`. Its slope depends on `u` alone.",
         ),
         Mistake(
             partial(_shortcut, slip="sum"),
-            Message("You summed over the samples instead of averaging. Divide by N."),
+            "You summed over the samples instead of averaging. Divide by N.",
             credit=0.5,
         ),
         Mistake(
             partial(_shortcut, slip="mean of all"),
-            Message(
-                "E is a mean over the samples, but a sum over the outputs. Divide by N only."
-            ),
+            "E is a mean over the samples, but a sum over the outputs. Divide by N only.",
             credit=0.5,
         ),
     ),
     hints=(
-        Message("Draw the network. By how many paths does `h` reach the output?"),
-        Message("A sum has slope 1 for each of its terms, so both get its signal unchanged."),
+        "Draw the network. By how many paths does `h` reach the output?",
+        "A sum has slope 1 for each of its terms, so both get its signal unchanged.",
     ),
 )
 
@@ -257,19 +241,17 @@ step_bug = Implement(
     mistakes=(
         Mistake(
             partial(_step, too_early=True),
-            Message(
-                "The output layer is now right. But the error signal goes back through weights "
-                "that the forward pass never used."
-            ),
+            "The output layer is now right. But the error signal goes back through weights "
+            "that the forward pass never used.",
         ),
         Mistake(
             partial(_step, bias_mean=True),
-            Message("Both matrices are now right. But the biases move N times too slowly."),
+            "Both matrices are now right. But the biases move N times too slowly.",
         ),
     ),
     hints=(
-        Message("Every slope must be taken at the same point: the weights before the step."),
-        Message("Count how often each slope is divided by the number of samples."),
+        "Every slope must be taken at the same point: the weights before the step.",
+        "Count how often each slope is divided by the number of samples.",
     ),
 )
 
@@ -324,35 +306,31 @@ deep_signal = Goal(
     id="backpropagation.deep_signal",
     points=2,
     controls={
-        "scale": viz.LogSlider(Message("weight scale"), 0.1, 10, 0.3, step=0.025),
-        "hidden": viz.Choice(
-            Message("hidden units"), {"logistic": Message("logistic"), "tanh": "tanh"}
-        ),
+        "scale": viz.LogSlider("weight scale", 0.1, 10, 0.3, step=0.025),
+        "hidden": viz.Choice("hidden units", {"logistic": Message("logistic"), "tanh": "tanh"}),
     },
     experiment=_signal,
     shortfalls=(
         Shortfall(
             lambda signal: signal.sizes[0] < 1 / _FACTOR,
-            Message("The signal fades on its way to layer 1."),
+            "The signal fades on its way to layer 1.",
             example={"hidden": "logistic", "scale": 1.0},
         ),
         Shortfall(
             lambda signal: signal.sizes[0] > _FACTOR,
-            Message("The signal explodes on its way to layer 1."),
+            "The signal explodes on its way to layer 1.",
             example={"hidden": "tanh", "scale": 1.5},
         ),
         Shortfall(
             lambda signal: signal.saturated.mean() > _MOST_SATURATED,
-            Message(
-                "The signal arrives, but too many units are saturated and get little of it."
-            ),
+            "The signal arrives, but too many units are saturated and get little of it.",
             example={"hidden": "logistic", "scale": 6.0},
         ),
     ),
     drawing=_draw_signal,
     hints=(
-        Message("Each layer multiplies the signal by its weights and by its units' slopes."),
-        Message("Large weights make up for a small slope, but what do they do to net inputs?"),
+        "Each layer multiplies the signal by its weights and by its units' slopes.",
+        "Large weights make up for a small slope, but what do they do to net inputs?",
     ),
 )
 

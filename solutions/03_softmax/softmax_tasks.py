@@ -12,11 +12,8 @@ from scipy import special
 from lecture_lib import datasets, viz
 from lecture_lib._arrays import Array
 from lecture_lib.backprop import Network, Objective, gradient_descent, logistic, softmax
-from lecture_lib.course.tasks.by_hand import ByHand
-from lecture_lib.course.tasks.goal import Drawing, Goal, Shortfall
-from lecture_lib.course.tasks.implement import Implement
-from lecture_lib.course.tasks.task import Case, Reply, Status, Verdict
-from lecture_lib.course.tasks.values import Mistake
+from lecture_lib.course.tasks import ByHand, Case, Drawing, Goal, Implement, Mistake, Shortfall
+from lecture_lib.course.tasks.task import Reply, Status, Verdict
 from lecture_lib.language import Message, tr
 
 FORMULA_ONLY = 0.5  # the credit for a softmax that is right until the net inputs are huge
@@ -67,42 +64,38 @@ stable = _FormulaThenRange(
     mistakes=(
         Mistake(
             partial(_shifted, shift=lambda A: 0),
-            Message("The formula is right, but `np.exp` overflows on large net inputs."),
+            "The formula is right, but `np.exp` overflows on large net inputs.",
             credit=FORMULA_ONLY,
         ),
         Mistake(
             partial(_shifted, shift=np.max),
-            Message(
-                "The formula is right, but you subtract the largest entry of the whole table. "
-                "A row far below it becomes 0/0. Each row needs its own shift."
-            ),
+            "The formula is right, but you subtract the largest entry of the whole table. "
+            "A row far below it becomes 0/0. Each row needs its own shift.",
             credit=FORMULA_ONLY,
         ),
         Mistake(
             partial(_shifted, shift=lambda A: A.mean(axis=1, keepdims=True)),
-            Message(
-                "The formula is right, but an entry far above your shift still overflows. "
-                "Which shift leaves no exponent above 0?"
-            ),
+            "The formula is right, but an entry far above your shift still overflows. "
+            "Which shift leaves no exponent above 0?",
             credit=FORMULA_ONLY,
         ),
         Mistake(
             lambda A, T: softmax(A.T / T).T,
-            Message("Your columns add up to 1. A sample is a row, so sum along `axis=1`."),
+            "Your columns add up to 1. A sample is a row, so sum along `axis=1`.",
         ),
         Mistake(
             lambda A, T: softmax(A.ravel() / T).reshape(A.shape),
-            Message("Your whole table adds up to 1. Each row should, on its own."),
+            "Your whole table adds up to 1. Each row should, on its own.",
         ),
-        Mistake(lambda A, T: softmax(A), Message("The temperature `T` has no effect.")),
+        Mistake(lambda A, T: softmax(A), "The temperature `T` has no effect."),
         Mistake(
             lambda A, T: softmax(A * T),
-            Message("You multiplied the net inputs by `T`. Divide them by it."),
+            "You multiplied the net inputs by `T`. Divide them by it.",
         ),
     ),
     hints=(
-        Message("What may you subtract from a row without changing its outputs?"),
-        Message("`axis=1, keepdims=True` makes `max` or `sum` give a column, a value per row."),
+        "What may you subtract from a row without changing its outputs?",
+        "`axis=1, keepdims=True` makes `max` or `sum` give a column, a value per row.",
     ),
 )
 
@@ -125,33 +118,29 @@ backward = Implement(
     mistakes=(
         Mistake(
             lambda Y, G: G * Y * (1 - Y),
-            Message(
-                "That is the rule for separate logistic units. In a softmax, a net input "
-                "also moves all the other outputs."
-            ),
+            "That is the rule for separate logistic units. In a softmax, a net input "
+            "also moves all the other outputs.",
         ),
         Mistake(
             lambda Y, G: G * Y,
-            Message("The term −y_k y_j is missing. It applies to every k, including k = j."),
+            "The term −y_k y_j is missing. It applies to every k, including k = j.",
         ),
         Mistake(
             lambda Y, G: Y * (G - np.sum(G * Y)),
-            Message("Your sum runs over all the samples. Each row needs its own."),
+            "Your sum runs over all the samples. Each row needs its own.",
         ),
         Mistake(
             lambda Y, G: Y * (G - G.sum(axis=1, keepdims=True)),
-            Message("In the sum over the outputs, each g_k must be weighted by its y_k."),
+            "In the sum over the outputs, each g_k must be weighted by its y_k.",
         ),
         Mistake(
             lambda Y, G: _backward(Y, G) / len(Y),
-            Message("Do not divide by the number of samples. Each row stands alone."),
+            "Do not divide by the number of samples. Each row stands alone.",
         ),
     ),
     hints=(
-        Message("Put the derivative into the sum, and split it into two sums."),
-        Message(
-            "One sum has a single term. The other is y_j times a number shared by the row."
-        ),
+        "Put the derivative into the sum, and split it into two sums.",
+        "One sum has a single term. The other is y_j times a number shared by the row.",
     ),
 )
 
@@ -187,32 +176,32 @@ one_step = ByHand(
     mistakes=(
         Mistake(
             partial(_step, log=np.log10),
-            Message("Use the natural logarithm: the key marked ln on a calculator."),
+            "Use the natural logarithm: the key marked ln on a calculator.",
         ),
         Mistake(
             partial(_step, output=logistic),
-            Message("Those are three separate logistic outputs. They should add up to 1."),
+            "Those are three separate logistic outputs. They should add up to 1.",
         ),
         Mistake(
             partial(_step, slope=lambda h, y, d: y - d),
-            Message("A weight's slope is δ times the activity that the weight carries."),
+            "A weight's slope is δ times the activity that the weight carries.",
         ),
         Mistake(
             partial(_step, slope=lambda h, y, d: h * (d - y)),
-            Message("You stepped uphill. The right class should gain weight."),
+            "You stepped uphill. The right class should gain weight.",
         ),
         Mistake(
             partial(_step, slope=lambda h, y, d: h * (y - d) * d),
-            Message("The wrong classes have error signals too, so their weights move."),
+            "The wrong classes have error signals too, so their weights move.",
         ),
         Mistake(
             partial(_step, slope=lambda h, y, d: h * (y - d) * y * (1 - y)),
-            Message("With cross-entropy, δ has no factor y(1 − y)."),
+            "With cross-entropy, δ has no factor y(1 − y).",
         ),
     ),
     hints=(
-        Message("Work in order: net inputs, outputs, error signals, slopes, new weights."),
-        Message("The three changes of weight should add up to zero."),
+        "Work in order: net inputs, outputs, error signals, slopes, new weights.",
+        "The three changes of weight should add up to zero.",
     ),
 )
 
@@ -258,30 +247,30 @@ epoch_bug = Implement(
     mistakes=(
         Mistake(
             lambda W, X, *rest: _epoch(W, X, *rest, divisor=len(X)),
-            Message("Each input now meets its own target, but the steps are too small."),
+            "Each input now meets its own target, but the steps are too small.",
             credit=0.5,
         ),
         Mistake(
             partial(_epoch, shuffle_targets=False),
-            Message("The steps now have the right size, but inputs meet the wrong targets."),
+            "The steps now have the right size, but inputs meet the wrong targets.",
             credit=0.5,
         ),
         Mistake(
             lambda W, X, D, order, size, rate: _epoch(W, X, D, order, size, rate, divisor=size),
-            Message("Nearly. The last mini-batch may hold fewer than `batch_size` samples."),
+            "Nearly. The last mini-batch may hold fewer than `batch_size` samples.",
             credit=0.75,
         ),
         Mistake(
             lambda W, X, D, order, size, rate: _epoch(
                 W, X, D, order, size, rate, shuffle_targets=False, divisor=size
             ),
-            Message("Inputs still meet the wrong targets, and the last batch may be short."),
+            "Inputs still meet the wrong targets, and the last batch may be short.",
             credit=0.25,
         ),
     ),
     hints=(
-        Message("Which sample does the first row of `x` come from? And the first row of `d`?"),
-        Message("How many samples does `x.T @ delta` add up?"),
+        "Which sample does the first row of `x` come from? And the first row of `d`?",
+        "How many samples does `x.T @ delta` add up?",
     ),
 )
 
@@ -342,7 +331,7 @@ def _draw_sorting() -> Drawing:
 threshold = Goal(
     id="softmax.threshold",
     points=1,
-    controls={"threshold": viz.Slider(Message("threshold"), 0.1, 1.0, 0.5, step=0.01)},
+    controls={"threshold": viz.Slider("threshold", 0.1, 1.0, 0.5, step=0.01)},
     experiment=_sort,
     shortfalls=(
         Shortfall(
@@ -357,7 +346,7 @@ threshold = Goal(
         ),
     ),
     drawing=_draw_sorting,
-    hints=(Message("Everything to the left of the line goes to the person."),),
+    hints=("Everything to the left of the line goes to the person.",),
 )
 
 TASKS = [stable, backward, one_step, epoch_bug, threshold]

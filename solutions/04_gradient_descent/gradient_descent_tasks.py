@@ -10,12 +10,8 @@ import numpy as np
 from lecture_lib import viz
 from lecture_lib._arrays import Array
 from lecture_lib.backprop import Monitor, Network, Objective, gradient_descent
-from lecture_lib.course.tasks.by_hand import ByHand
-from lecture_lib.course.tasks.goal import Drawing, Goal, Shortfall
-from lecture_lib.course.tasks.implement import Implement
-from lecture_lib.course.tasks.task import Case
-from lecture_lib.course.tasks.values import Mistake
-from lecture_lib.language import Message, tr
+from lecture_lib.course.tasks import ByHand, Case, Drawing, Goal, Implement, Mistake, Shortfall
+from lecture_lib.language import tr
 from lecture_lib.viz.surface import ErrorSurface
 
 
@@ -31,24 +27,20 @@ speed_limit = ByHand(
     mistakes=(
         Mistake(
             lambda p, q: _rates((p + q) ** 2, (p - q) ** 2),
-            Message("You summed over the two samples. The error is a mean, so divide by N."),
+            "You summed over the two samples. The error is a mean, so divide by N.",
         ),
         Mistake(
             lambda p, q: _rates((p + q) ** 2 / 4, (p - q) ** 2 / 4),
-            Message(
-                "Your curvatures are half the true ones. The ½ in E cancels with the square."
-            ),
+            "Your curvatures are half the true ones. The ½ in E cancels with the square.",
         ),
         Mistake(
             lambda p, q: _rates((p**2 + q**2) / 2, (p**2 + q**2) / 2),
-            Message(
-                "The diagonal entries are not the eigenvalues: this valley lies at a slant."
-            ),
+            "The diagonal entries are not the eigenvalues: this valley lies at a slant.",
         ),
     ),
     hints=(
-        Message("For a linear unit, the Jacobian is the table of inputs, and H = JᵀJ / N."),
-        Message("Multiply H by the vectors (1, 1) and (1, −1). What do you notice?"),
+        "For a linear unit, the Jacobian is the table of inputs, and H = JᵀJ / N.",
+        "Multiply H by the vectors (1, 1) and (1, −1). What do you notice?",
     ),
 )
 
@@ -86,24 +78,22 @@ look_ahead = Implement(
     mistakes=(
         Mistake(
             partial(_look_ahead, reach=0),
-            Message(
-                "That is the lesson's momentum. Take the gradient further ahead, not at w."
-            ),
+            "That is the lesson's momentum. Take the gradient further ahead, not at w.",
         ),
         Mistake(
             partial(_look_ahead, reach=1),
-            Message("You look too far ahead. Only the share μ of the velocity survives."),
+            "You look too far ahead. Only the share μ of the velocity survives.",
         ),
         Mistake(
             lambda g, w, v, rate, mu: (w + v, _look_ahead(g, w, v, rate, mu)[1]),
-            Message("The weights moved by the old velocity. Update the velocity first."),
+            "The weights moved by the old velocity. Update the velocity first.",
         ),
         Mistake(
             lambda g, w, v, rate, mu: _look_ahead(g, w, v, -rate, mu),
-            Message("Your step goes uphill. Subtract the gradient."),
+            "Your step goes uphill. Subtract the gradient.",
         ),
     ),
-    hints=(Message("Where would the weights land if the gradient were zero? Look there."),),
+    hints=("Where would the weights land if the gradient were zero? Look there.",),
 )
 
 
@@ -147,23 +137,21 @@ epoch_bug = Implement(
     mistakes=(
         Mistake(
             partial(_epoch, sign_only=False),
-            Message("The lengths are now right. But how far does each weight move?"),
+            "The lengths are now right. But how far does each weight move?",
             credit=0.5,
         ),
         Mistake(
             partial(_epoch, separately=False),
-            Message("Each weight now moves by its length. But all the lengths change alike."),
+            "Each weight now moves by its length. But all the lengths change alike.",
             credit=0.5,
         ),
         Mistake(
             lambda w, lengths, g, old: _epoch(w, lengths, g, old + g * (old == 0)),
-            Message(
-                "Nearly. A derivative of exactly 0 has neither sign, so halve that length."
-            ),
+            "Nearly. A derivative of exactly 0 has neither sign, so halve that length.",
             credit=0.75,
         ),
     ),
-    hints=(Message("Follow it by hand with `g = [3, -0.1]` and `previous_g = [2, 0.1]`."),),
+    hints=("Follow it by hand with `g = [3, -0.1]` and `previous_g = [2, 0.1]`.",),
 )
 
 
@@ -195,30 +183,30 @@ damped_step = Implement(
     mistakes=(
         Mistake(
             lambda x, d, w, rho: _damped_step(x, d, w, rho) - w,
-            Message("That is the step Δw. Return the new weights."),
+            "That is the step Δw. Return the new weights.",
             credit=2 / 3,
         ),
         Mistake(
             lambda x, d, w, rho: 2 * w - _damped_step(x, d, w, rho),
-            Message("Your step goes the wrong way. With e = y − d, the right side is −Jᵀe."),
+            "Your step goes the wrong way. With e = y − d, the right side is −Jᵀe.",
         ),
         Mistake(
             lambda x, d, w, rho: _damped_step(x, d, w, rho, inner=w[0] * x),
-            Message("Check the sign of ∂y/∂k: a larger k makes the curve fall faster."),
+            "Check the sign of ∂y/∂k: a larger k makes the curve fall faster.",
         ),
         Mistake(
             lambda x, d, w, rho: _damped_step(x, d, w, rho, inner=-x),
-            Message("∂y/∂k has lost its factor A."),
+            "∂y/∂k has lost its factor A.",
         ),
         Mistake(
             partial(_damped_step, added=1),
-            Message("You added ρ to every entry of JᵀJ. It belongs on the diagonal only."),
+            "You added ρ to every entry of JᵀJ. It belongs on the diagonal only.",
         ),
-        Mistake(partial(_damped_step, added=0), Message("The damping is missing.")),
+        Mistake(partial(_damped_step, added=0), "The damping is missing."),
     ),
     hints=(
-        Message("J has a row for each sample and two columns, ∂y/∂A and ∂y/∂k."),
-        Message("`np.column_stack` builds J, and `np.linalg.solve` finds the step."),
+        "J has a row for each sample and two columns, ∂y/∂A and ∂y/∂k.",
+        "`np.column_stack` builds J, and `np.linalg.solve` finds the step.",
     ),
 )
 
@@ -265,26 +253,26 @@ budget = Goal(
     id="gradient_descent.budget",
     points=2,
     controls={
-        "rate": viz.Slider(Message("learning rate η"), 0.01, 0.4, 0.1, step=0.01),
-        "momentum": viz.Slider(Message("momentum μ"), 0, 0.95, 0, step=0.01),
+        "rate": viz.Slider("learning rate η", 0.01, 0.4, 0.1, step=0.01),
+        "momentum": viz.Slider("momentum μ", 0, 0.95, 0, step=0.01),
     },
     experiment=_descend,
     shortfalls=(
         Shortfall(
             lambda path: _is_far(path) and path[:, 1].min() > _BEST[1],
-            Message("The weights are still on their way when the steps run out."),
+            "The weights are still on their way when the steps run out.",
             example={"rate": 0.1, "momentum": 0},
         ),
         Shortfall(
             _is_far,
-            Message("The weights get there, but they are still swinging to and fro."),
+            "The weights get there, but they are still swinging to and fro.",
             example={"rate": 0.2, "momentum": 0.95},
         ),
     ),
     drawing=_draw_valley,
     hints=(
-        Message("Without momentum, find the rate at which descent diverges."),
-        Message("Momentum multiplies that limit by 1 + μ. Raise the two together."),
+        "Without momentum, find the rate at which descent diverges.",
+        "Momentum multiplies that limit by 1 + μ. Raise the two together.",
     ),
 )
 

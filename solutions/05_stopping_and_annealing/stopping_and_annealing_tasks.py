@@ -10,12 +10,8 @@ import numpy as np
 from lecture_lib import viz
 from lecture_lib._arrays import Array
 from lecture_lib.backprop import Plateau, anneal, logistic, restarts
-from lecture_lib.course.tasks.by_hand import ByHand
-from lecture_lib.course.tasks.goal import Drawing, Goal, Shortfall
-from lecture_lib.course.tasks.implement import Implement
-from lecture_lib.course.tasks.task import Case
-from lecture_lib.course.tasks.values import Mistake
-from lecture_lib.language import Message, tr
+from lecture_lib.course.tasks import ByHand, Case, Drawing, Goal, Implement, Mistake, Shortfall
+from lecture_lib.language import tr
 
 
 def _curve_case(rng: np.random.Generator, size: int) -> Case:
@@ -66,34 +62,30 @@ patience = Implement(
     mistakes=(
         Mistake(
             partial(_stop_epoch, forgive=False),
-            Message("The epochs without progress must come in a row. Reset your count."),
+            "The epochs without progress must come in a row. Reset your count.",
         ),
         Mistake(
             partial(_stop_epoch, keep_record=False),
-            Message(
-                "Small gains must add up. Compare with the record, and move it only after progress."
-            ),
+            "Small gains must add up. Compare with the record, and move it only after progress.",
         ),
         Mistake(
             lambda errors, change, patience: _stop_epoch(errors, 0, patience),
-            Message("Any fall counts as progress for you. It must be larger than `change`."),
+            "Any fall counts as progress for you. It must be larger than `change`.",
         ),
         Mistake(
             lambda errors, change, patience: _stop_epoch(errors, change, patience + 1),
-            Message(
-                "You wait one epoch too long. Stop as soon as the count reaches `patience`."
-            ),
+            "You wait one epoch too long. Stop as soon as the count reaches `patience`.",
             credit=0.5,
         ),
         Mistake(
             lambda errors, change, patience: _stop_epoch(errors, change - 1e-9, patience),
-            Message("Nearly. A fall of exactly `change` is not progress: it must be more."),
+            "Nearly. A fall of exactly `change` is not progress: it must be more.",
             credit=2 / 3,
         ),
     ),
     hints=(
-        Message("Carry two things through the loop: the record, and how long you have waited."),
-        Message("The record changes only in an epoch that counts as progress."),
+        "Carry two things through the loop: the record, and how long you have waited.",
+        "The record changes only in an epoch that counts as progress.",
     ),
 )
 
@@ -118,20 +110,20 @@ plan = ByHand(
     mistakes=(
         Mistake(
             lambda p, k, rise: [(1 - p) ** k, *_plan(p, k, rise)[1:]],
-            Message("Your first number is the chance that every run fails."),
+            "Your first number is the chance that every run fails.",
         ),
         Mistake(
             lambda p, k, rise: np.subtract(_plan(p, k, rise), [0, 1, 0]),
-            Message("That many runs fall just short of 99%. Round up."),
+            "That many runs fall just short of 99%. Round up.",
         ),
         Mistake(
             lambda p, k, rise: [*_plan(p, k, rise)[:2], rise / np.log10(4)],
-            Message("To undo the exponential, use the natural logarithm."),
+            "To undo the exponential, use the natural logarithm.",
         ),
     ),
     hints=(
-        Message("It is easier to work with the chance that all the runs fail."),
-        Message("For the last two numbers, take logarithms of both sides."),
+        "It is easier to work with the chance that all the runs fail.",
+        "For the last two numbers, take logarithms of both sides.",
     ),
 )
 
@@ -171,29 +163,29 @@ metropolis = Implement(
     mistakes=(
         Mistake(
             partial(_metropolis, accept=lambda rise, T, u: rise <= 0),
-            Message("No walker ever goes uphill. A warm one sometimes should."),
+            "No walker ever goes uphill. A warm one sometimes should.",
         ),
         Mistake(
             partial(_metropolis, accept=lambda rise, T, u: -rise <= -T * np.log(u)),
-            Message("Your walkers prefer to climb. Check the sign of ΔE in the exponent."),
+            "Your walkers prefer to climb. Check the sign of ΔE in the exponent.",
         ),
         Mistake(
             partial(_metropolis, accept=lambda rise, T, u: rise * T <= -np.log(u)),
-            Message("Your cold walkers are the boldest. Divide ΔE by T; do not multiply."),
+            "Your cold walkers are the boldest. Divide ΔE by T; do not multiply.",
         ),
         Mistake(
             partial(_metropolis, accept=lambda rise, T, u: (T > 0) & (rise <= -T * np.log(u))),
-            Message("At T = 0 a walker should still go downhill. Are you dividing 0 by 0?"),
+            "At T = 0 a walker should still go downhill. Are you dividing 0 by 0?",
             credit=0.5,
         ),
         Mistake(
             lambda E, w, trial, T, u: (_metropolis(E, w, trial, T, u)[0], E(trial)),
-            Message("A walker that refuses its proposal keeps its old error too."),
+            "A walker that refuses its proposal keeps its old error too.",
         ),
     ),
     hints=(
-        Message("A plain loop over the walkers will do. Deal with downhill and T = 0 first."),
-        Message("Without a loop, `accepted[:, None]` lets one flag choose a whole row."),
+        "A plain loop over the walkers will do. Deal with downhill and T = 0 first.",
+        "Without a loop, `accepted[:, None]` lets one flag choose a whole row.",
     ),
 )
 
@@ -232,20 +224,18 @@ knockout_bug = Implement(
     mistakes=(
         Mistake(
             partial(_knockout, carry_on=False),
-            Message(
-                "The right runs now survive, but they forget their training in each round."
-            ),
+            "The right runs now survive, but they forget their training in each round.",
             credit=0.5,
         ),
         Mistake(
             partial(_knockout, keep_better=False),
-            Message("The survivors now keep their training. But which half survives?"),
+            "The survivors now keep their training. But which half survives?",
             credit=0.5,
         ),
     ),
     hints=(
-        Message("`np.argsort` puts the position of the smallest value first."),
-        Message("How many rounds of training has the winner had when it is returned?"),
+        "`np.argsort` puts the position of the smallest value first.",
+        "How many rounds of training has the winner had when it is returned?",
     ),
 )
 
@@ -290,26 +280,26 @@ one_rule = Goal(
     id="stopping_and_annealing.one_rule",
     points=2,
     controls={
-        "change": viz.LogSlider(Message("change"), 1e-5, 0.1, 1e-4, step=0.25),
-        "patience": viz.Slider(Message("patience"), 10, 1000, 10, step=10),
+        "change": viz.LogSlider("change", 1e-5, 0.1, 1e-4, step=0.25),
+        "patience": viz.Slider("patience", 10, 1000, 10, step=10),
     },
     experiment=_stops,
     shortfalls=(
         Shortfall(
             lambda stops: stops[1].max() > _GOOD,
-            Message("At least one run is stopped while its error is still high."),
+            "At least one run is stopped while its error is still high.",
             example={"change": 1e-4, "patience": 10},
         ),
         Shortfall(
             lambda stops: stops[0].max() > _DEADLINE,
-            Message("The errors are low enough, but at least one run goes on for too long."),
+            "The errors are low enough, but at least one run goes on for too long.",
             example={"change": 1e-4, "patience": 500},
         ),
     ),
     drawing=_draw_stops,
     hints=(
-        Message("The longest flat step decides the patience."),
-        Message("The long tail never stops improving. How small a gain is worth waiting for?"),
+        "The longest flat step decides the patience.",
+        "The long tail never stops improving. How small a gain is worth waiting for?",
     ),
 )
 

@@ -8,13 +8,9 @@ import numpy as np
 
 from lecture_lib import viz
 from lecture_lib._arrays import Array
-from lecture_lib.course.tasks.by_hand import ByHand
-from lecture_lib.course.tasks.goal import Drawing, Goal, Shortfall
-from lecture_lib.course.tasks.implement import Implement
-from lecture_lib.course.tasks.task import Case
-from lecture_lib.course.tasks.values import Mistake
+from lecture_lib.course.tasks import ByHand, Case, Drawing, Goal, Implement, Mistake, Shortfall
 from lecture_lib.datasets import PROBLEMS
-from lecture_lib.language import Message, tr
+from lecture_lib.language import tr
 from lecture_lib.polynomial import fit_polynomial
 from lecture_lib.validation import k_fold
 from lecture_lib.viz.curves import CurvePlot
@@ -44,28 +40,28 @@ patient_fold = Implement(
     mistakes=(
         Mistake(
             lambda patients, k, i: _parted(np.arange(len(patients)) % k == i),
-            Message("You dealt out rows, so one patient can end up on both sides."),
+            "You dealt out rows, so one patient can end up on both sides.",
         ),
         Mistake(
             lambda patients, k, i: _parted(patients % k == i),
-            Message("Deal by each id's place in the sorted list, not by the id itself."),
+            "Deal by each id's place in the sorted list, not by the id itself.",
         ),
         Mistake(
             lambda patients, k, i: _patient_fold(patients, k, i)[::-1],
-            Message("The two sets are swapped. Fold `i` is the validation set."),
+            "The two sets are swapped. Fold `i` is the validation set.",
         ),
         Mistake(
             lambda patients, k, i: (np.arange(len(patients)), _patient_fold(patients, k, i)[1]),
-            Message("The held-out rows are still in your training set."),
+            "The held-out rows are still in your training set.",
         ),
         Mistake(
             lambda patients, k, i: [patients[rows] for rows in _patient_fold(patients, k, i)],
-            Message("Return row numbers, not patient ids."),
+            "Return row numbers, not patient ids.",
         ),
     ),
     hints=(
-        Message("First list the held-out patients: `np.unique` gives the sorted ids."),
-        Message("`np.isin` flags their rows, and `np.flatnonzero` turns flags into numbers."),
+        "First list the held-out patients: `np.unique` gives the sorted ids.",
+        "`np.isin` flags their rows, and `np.flatnonzero` turns flags into numbers.",
     ),
 )
 
@@ -83,23 +79,23 @@ leave_one_out = ByHand(
     mistakes=(
         Mistake(
             lambda d: [d.var(), d.var()],
-            Message("Fit the constant again each time, without the held-out target."),
+            "Fit the constant again each time, without the held-out target.",
         ),
         Mistake(
             lambda d: [d.var(), np.mean((d - (d.sum() - d) / 4) ** 2)],
-            Message("With one target held out, the mean is over three targets, not four."),
+            "With one target held out, the mean is over three targets, not four.",
         ),
         Mistake(
             lambda d: [4 * d.var(), np.sum(_left_out(d) ** 2)],
-            Message("You summed the squared errors. The MSE is their mean."),
+            "You summed the squared errors. The MSE is their mean.",
         ),
         Mistake(
             lambda d: [d.var() / 2, np.mean(_left_out(d) ** 2) / 2],
-            Message("Those are values of E. The MSE has no factor of ½."),
+            "Those are values of E. The MSE has no factor of ½.",
             credit=0.5,
         ),
     ),
-    hints=(Message("Make a table: held-out target, mean of the other three, squared error."),),
+    hints=("Make a table: held-out target, mean of the other three, squared error.",),
 )
 
 
@@ -136,30 +132,28 @@ leak = Implement(
     mistakes=(
         Mistake(
             partial(_best_column_error, leaks=("choice",)),
-            Message(
-                "The means are clean now, but the test rows still help to pick the column."
-            ),
+            "The means are clean now, but the test rows still help to pick the column.",
             credit=1 / 3,
         ),
         Mistake(
             partial(_best_column_error, leaks=("x", "d")),
-            Message("You stopped the large leak. A mean is learnt from data too."),
+            "You stopped the large leak. A mean is learnt from data too.",
             credit=2 / 3,
         ),
         Mistake(
             partial(_best_column_error, leaks=("d",)),
-            Message("Nearly: the mean of the targets still includes the test rows."),
+            "Nearly: the mean of the targets still includes the test rows.",
             credit=2 / 3,
         ),
         Mistake(
             partial(_best_column_error, leaks=("x",)),
-            Message("Nearly: the mean of the input still includes the test rows."),
+            "Nearly: the mean of the input still includes the test rows.",
             credit=2 / 3,
         ),
     ),
     hints=(
-        Message("Imagine changing the test rows. Which lines would give a different model?"),
-        Message("Shift all the rows, but by amounts that come from the training rows alone."),
+        "Imagine changing the test rows. Which lines would give a different model?",
+        "Shift all the rows, but by amounts that come from the training rows alone.",
     ),
 )
 
@@ -194,34 +188,30 @@ simplest = Implement(
     mistakes=(
         Mistake(
             partial(_one_standard_error, power=0),
-            Message(
-                "That is the spread of one fold. The mean of k folds is √k times steadier."
-            ),
+            "That is the spread of one fold. The mean of k folds is √k times steadier.",
         ),
         Mistake(
             partial(_one_standard_error, power=1),
-            Message("Divide the standard deviation by √k, not by k."),
+            "Divide the standard deviation by √k, not by k.",
         ),
         Mistake(
             partial(_one_standard_error, ddof=0),
-            Message("Pass `ddof=1` to `np.std`, so that it divides by k − 1."),
+            "Pass `ddof=1` to `np.std`, so that it divides by k − 1.",
             credit=0.5,
         ),
         Mistake(
             lambda errors: (_one_standard_error(errors)[0], errors.mean(axis=1).argmin()),
-            Message("You chose the lowest mean. A simpler model may be within the limit."),
+            "You chose the lowest mean. A simpler model may be within the limit.",
         ),
         Mistake(
             _strictly_below,
-            Message(
-                "A mean that equals the limit does not exceed it, so that model qualifies."
-            ),
+            "A mean that equals the limit does not exceed it, so that model qualifies.",
             credit=0.75,
         ),
     ),
     hints=(
-        Message("Only the row with the lowest mean is needed for the limit."),
-        Message("`np.flatnonzero(means <= limit)` lists the models that qualify."),
+        "Only the row with the lowest mean is needed for the limit.",
+        "`np.flatnonzero(means <= limit)` lists the models that qualify.",
     ),
 )
 
@@ -271,26 +261,26 @@ budget = Goal(
     id="overfitting.budget",
     points=2,
     controls={
-        "order": viz.Slider(Message("order"), 1, 12, 3),
-        "held_out": viz.Slider(Message("held-out samples"), 5, 65, 10, step=5),
+        "order": viz.Slider("order", 1, 12, 3),
+        "held_out": viz.Slider("held-out samples", 5, 65, 10, step=5),
     },
     experiment=_plan,
     shortfalls=(
         Shortfall(
             lambda plan: plan.true_error > _MOST_ERROR,
-            Message("The true error is too high. Do the fits miss the truth, or scatter?"),
+            "The true error is too high. Do the fits miss the truth, or scatter?",
             example={"order": 3, "held_out": 10},
         ),
         Shortfall(
             lambda plan: plan.spread > _MOST_SPREAD,
-            Message("The model is good, but its score depends too much on luck."),
+            "The model is good, but its score depends too much on luck.",
             example={"order": 7, "held_out": 10},
         ),
     ),
     drawing=_draw_plan,
     hints=(
-        Message("Hold out few samples while you look for the order."),
-        Message("Then hold out more, until the fit begins to miss them."),
+        "Hold out few samples while you look for the order.",
+        "Then hold out more, until the fit begins to miss them.",
     ),
 )
 

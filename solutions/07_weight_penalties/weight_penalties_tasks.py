@@ -9,12 +9,8 @@ import numpy as np
 from lecture_lib import viz
 from lecture_lib._arrays import Array
 from lecture_lib.backprop import Absolute, Decay, Network, Objective, gradient_descent
-from lecture_lib.course.tasks.by_hand import ByHand
-from lecture_lib.course.tasks.goal import Drawing, Goal, Shortfall
-from lecture_lib.course.tasks.implement import Implement
-from lecture_lib.course.tasks.task import Case
-from lecture_lib.course.tasks.values import Mistake
-from lecture_lib.language import Message, tr
+from lecture_lib.course.tasks import ByHand, Case, Drawing, Goal, Implement, Mistake, Shortfall
+from lecture_lib.language import tr
 from lecture_lib.validation import Scaler
 
 
@@ -30,24 +26,24 @@ unequal_twins = ByHand(
     mistakes=(
         Mistake(
             lambda c, t: [t / (1 + c), t / (1 + c), 0, t / c],
-            Message("Decay gives equal weights only to equal twins. Find the minimum."),
+            "Decay gives equal weights only to equal twins. Find the minimum.",
         ),
         Mistake(
             lambda c, t: [t / 2, t / (2 * c), 0, t / c],
-            Message("You gave each input half of the job, but one does it more cheaply."),
+            "You gave each input half of the job, but one does it more cheaply.",
         ),
         Mistake(
             lambda c, t: [*_least_squares_split(c, t), t, 0],
-            Message("For the absolute penalty, which input needs the smaller weight?"),
+            "For the absolute penalty, which input needs the smaller weight?",
         ),
         Mistake(
             lambda c, t: 2 * _least_squares_split(c, t),
-            Message("The absolute penalty has its own minimum, and it lies at a kink."),
+            "The absolute penalty has its own minimum, and it lies at a kink.",
         ),
     ),
     hints=(
-        Message("Put w₁ = t − c·w₂ into each penalty, which leaves one unknown."),
-        Message("Differentiate the first. Sketch the second: it is made of straight pieces."),
+        "Put w₁ = t − c·w₂ into each penalty, which leaves one unknown.",
+        "Differentiate the first. Sketch the second: it is made of straight pieces.",
     ),
 )
 
@@ -83,31 +79,31 @@ decay_step = Implement(
     mistakes=(
         Mistake(
             lambda w, v, g, is_bias, *rest: _decay_step(w, v, g, is_bias & False, *rest),
-            Message("The biases decay too. They should go free."),
+            "The biases decay too. They should go free.",
             credit=0.5,
         ),
         Mistake(
             lambda w, v, g, is_bias, *rest: _decay_step(w, v, g, ~is_bias, *rest),
-            Message("Only the biases decay. `~is_bias` marks the other weights."),
+            "Only the biases decay. `~is_bias` marks the other weights.",
         ),
         Mistake(
             lambda w, v, g, free, eta, mu, nu: _decay_step(w, v, g, free, eta, mu, -nu),
-            Message("The decay has the wrong sign: it makes the weights grow."),
+            "The decay has the wrong sign: it makes the weights grow.",
         ),
         Mistake(
             lambda w, v, g, free, eta, mu, nu: _decay_step(w, v, g, free, eta, mu, nu / eta),
-            Message("The penalty's gradient must be multiplied by η, like the error's."),
+            "The penalty's gradient must be multiplied by η, like the error's.",
         ),
         Mistake(
             lambda w, v, g, free, eta, mu, nu: _decay_step(w, v, g, free, eta, mu, 2 * nu),
-            Message("The decay is twice too strong. The ½ in Ω cancels the 2 of the square."),
+            "The decay is twice too strong. The ½ in Ω cancels the 2 of the square.",
         ),
         Mistake(
             _decay_beside_momentum,
-            Message("You shrank the weights directly. The decay must enter the velocity too."),
+            "You shrank the weights directly. The decay must enter the velocity too.",
         ),
     ),
-    hints=(Message("First form the gradient of E + νΩ. Then take a usual momentum step."),),
+    hints=("First form the gradient of E + νΩ. Then take a usual momentum step.",),
 )
 
 
@@ -131,29 +127,29 @@ shrink_rows = Implement(
     mistakes=(
         Mistake(
             lambda W, amount: W - np.clip(W, -amount, amount),
-            Message("That thresholds each weight alone. Scale a whole row by one factor."),
+            "That thresholds each weight alone. Scale a whole row by one factor.",
         ),
         Mistake(
             partial(_shrink_rows, axis=0),
-            Message("You shortened the columns. An input's weights form a row."),
+            "You shortened the columns. An input's weights form a row.",
         ),
         Mistake(
             partial(_shrink_rows, floor=-np.inf),
-            Message("A short row passes through zero and turns round. It should stop there."),
+            "A short row passes through zero and turns round. It should stop there.",
         ),
         Mistake(
             lambda W, amount: W * (np.linalg.norm(W, axis=1, keepdims=True) > amount),
-            Message("Short rows vanish, as they should. The others must get shorter too."),
+            "Short rows vanish, as they should. The others must get shorter too.",
         ),
         Mistake(
             lambda W, amount: np.where(W.any(axis=1)[:, None], _shrink_rows(W, amount), np.nan),
-            Message("A row that is already zero gives 0/0. It should stay zero."),
+            "A row that is already zero gives 0/0. It should stay zero.",
             credit=2 / 3,
         ),
     ),
     hints=(
-        Message("Find each row's length, and then the length that it should have."),
-        Message("Multiply the row by new length / old length, unless the old one is zero."),
+        "Find each row's length, and then the length that it should have.",
+        "Multiply the row by new length / old length, unless the old one is zero.",
     ),
 )
 
@@ -183,23 +179,23 @@ noisy_sensors = Implement(
     mistakes=(
         Mistake(
             partial(_noisy_fit, summed=True),
-            Message("The variances are right. But every one of the N samples suffers noise."),
+            "The variances are right. But every one of the N samples suffers noise.",
             credit=0.5,
         ),
         Mistake(
             partial(_noisy_fit, power=1),
-            Message("N is in place now. But does the penalty grow with σ, or with σ²?"),
+            "N is in place now. But does the penalty grow with σ, or with σ²?",
             credit=0.5,
         ),
         Mistake(
             lambda X, d, sigmas: len(X) * _noisy_fit(X, d, sigmas),
-            Message("Your weights are N times too large. Divide both sides by N, or neither."),
+            "Your weights are N times too large. Divide both sides by N, or neither.",
             credit=0.5,
         ),
     ),
     hints=(
-        Message("If every row appeared twice, the weights should not change. Do they?"),
-        Message("With equal `sigmas`, this must be ridge regression. What is ν then?"),
+        "If every row appeared twice, the weights should not change. Do they?",
+        "With equal `sigmas`, this must be ridge regression. What is ν then?",
     ),
 )
 
@@ -251,31 +247,31 @@ both_penalties = Goal(
     id="weight_penalties.both_penalties",
     points=2,
     controls={
-        "decay": viz.LogSlider(Message("decay"), 0.01, 1, 0.01),
-        "absolute": viz.LogSlider(Message("absolute penalty"), 0.01, 1, 0.01),
+        "decay": viz.LogSlider("decay", 0.01, 1, 0.01),
+        "absolute": viz.LogSlider("absolute penalty", 0.01, 1, 0.01),
     },
     experiment=_both_penalties,
     shortfalls=(
         Shortfall(
             lambda outcome: outcome.w[3:].any(),
-            Message("At least one useless input still has a weight."),
+            "At least one useless input still has a weight.",
             example={"decay": 0.3, "absolute": 0.01},
         ),
         Shortfall(
             lambda outcome: outcome.w[1] < _LEAST_SHARE * outcome.w[:2].sum(),
-            Message("The first twin still does too much of the work."),
+            "The first twin still does too much of the work.",
             example={"decay": 0.01, "absolute": 0.3},
         ),
         Shortfall(
             lambda outcome: outcome.mse > _MOST_ERROR,
-            Message("The pattern is right, but the weights have shrunk too far."),
+            "The pattern is right, but the weights have shrunk too far.",
             example={"decay": 1, "absolute": 0.5},
         ),
     ),
     drawing=_draw_weights,
     hints=(
-        Message("One penalty makes zeros, and the other makes twins share."),
-        Message("Both raise the error, so use no more of either than you need."),
+        "One penalty makes zeros, and the other makes twins share.",
+        "Both raise the error, so use no more of either than you need.",
     ),
 )
 

@@ -9,12 +9,8 @@ import numpy as np
 from lecture_lib import datasets, viz, wlsq
 from lecture_lib._arrays import Array
 from lecture_lib.backprop import Decay, Network, Objective, logistic
-from lecture_lib.course.tasks.by_hand import ByHand
-from lecture_lib.course.tasks.goal import Drawing, Goal, Shortfall
-from lecture_lib.course.tasks.implement import Implement
-from lecture_lib.course.tasks.task import Case
-from lecture_lib.course.tasks.values import Mistake
-from lecture_lib.language import Message, tr
+from lecture_lib.course.tasks import ByHand, Case, Drawing, Goal, Implement, Mistake, Shortfall
+from lecture_lib.language import tr
 from lecture_lib.wlsq.solves import least_squares, unit_by_unit
 
 _SOLVERS = (least_squares, unit_by_unit)
@@ -45,20 +41,20 @@ slope_weights = ByHand(
     mistakes=(
         Mistake(
             partial(_logistic_unit, tanh_slope=True),
-            Message("1 − d² is the slope of tanh. This unit is logistic."),
+            "1 − d² is the slope of tanh. This unit is logistic.",
         ),
         Mistake(
             partial(_logistic_unit, power=1),
-            Message("The slopes are right, but each squared error has the weight g², not g."),
+            "The slopes are right, but each squared error has the weight g², not g.",
         ),
         Mistake(
             partial(_logistic_unit, power=0),
-            Message("The slopes are right, but your w is the unweighted solution."),
+            "The slopes are right, but your w is the unweighted solution.",
         ),
     ),
     hints=(
-        Message("Solve d = 1 / (1 + exp(−a)) for a. Lesson 02 gives the slope in terms of d."),
-        Message("Differentiate the sum of g² (w x − a)² by w, and set the result to zero."),
+        "Solve d = 1 / (1 + exp(−a)) for a. Lesson 02 gives the slope in terms of d.",
+        "Differentiate the sum of g² (w x − a)² by w, and set the result to zero.",
     ),
 )
 
@@ -85,30 +81,30 @@ weighted_solve = Implement(
     mistakes=(
         Mistake(
             lambda A, a, g, nu: _weighted_ridge(A, a, g, nu / len(A)),
-            Message("The errors are averaged over N samples, so the equations need Nν, not ν."),
+            "The errors are averaged over N samples, so the equations need Nν, not ν.",
             credit=0.5,
         ),
         Mistake(
             lambda A, a, g, nu: _weighted_ridge(A, a, np.sqrt(g), nu),
-            Message("Your squared errors have the weights g. They should have g²."),
+            "Your squared errors have the weights g. They should have g².",
             credit=0.5,
         ),
         Mistake(
             lambda A, a, g, nu: _weighted_ridge(A, a / g, g, nu),
-            Message("You weighted `A` but not `a`. An equation has two sides."),
+            "You weighted `A` but not `a`. An equation has two sides.",
         ),
         Mistake(
             lambda A, a, g, nu: _weighted_ridge(A, a, np.ones_like(g), nu),
-            Message("That is plain ridge regression: the slopes `g` are missing."),
+            "That is plain ridge regression: the slopes `g` are missing.",
         ),
         Mistake(
             lambda A, a, g, nu: _weighted_ridge(A, a, g, 0),
-            Message("The weighting is right, but the decay `nu` is missing."),
+            "The weighting is right, but the decay `nu` is missing.",
         ),
     ),
     hints=(
-        Message("Multiply each row of `A` and `a` by its slope. What problem is left?"),
-        Message("For weighted rows B and targets t, the gradient is Bᵀ(B w − t)/N + ν w."),
+        "Multiply each row of `A` and `a` by its slope. What problem is left?",
+        "For weighted rows B and targets t, the gradient is Bᵀ(B w − t)/N + ν w.",
     ),
 )
 
@@ -138,18 +134,18 @@ softplus_bug = Implement(
     mistakes=(
         Mistake(
             partial(_softplus_layer, slope_at_target=True),
-            Message("Both sides are now weighted. But at what point do you take the slope?"),
+            "Both sides are now weighted. But at what point do you take the slope?",
             credit=0.5,
         ),
         Mistake(
             partial(_softplus_layer, one_side=True),
-            Message("The slopes are now right, but they multiply only one side."),
+            "The slopes are now right, but they multiply only one side.",
             credit=0.5,
         ),
     ),
     hints=(
-        Message("Make noise-free targets from weights of your own. Do you get them back?"),
-        Message("One bug passes that test. Is the slope's formula a function of a or of d?"),
+        "Make noise-free targets from weights of your own. Do you get them back?",
+        "One bug passes that test. Is the slope's formula a function of a or of d?",
     ),
 )
 
@@ -176,27 +172,25 @@ nearest = Implement(
     mistakes=(
         Mistake(
             lambda h, V, b, D: _nearest(0 * h, V, b, D),
-            Message("Those are the shortest activities. We want those nearest to `h`."),
+            "Those are the shortest activities. We want those nearest to `h`.",
         ),
         Mistake(
             lambda h, V, b, D: _nearest(h, V, b, D) - h,
-            Message("That is the change Δh. Add it to `h`."),
+            "That is the change Δh. Add it to `h`.",
             credit=0.5,
         ),
         Mistake(
             lambda h, V, b, D: _nearest(h, V, 0 * b, D),
-            Message("The output biases `b` are missing."),
+            "The output biases `b` are missing.",
         ),
         Mistake(
             lambda h, V, b, D: h + (D - h @ V - b) @ V.T / np.sum(V**2),
-            Message("With several outputs, Vᵀ/‖V‖² removes only part of the error."),
+            "With several outputs, Vᵀ/‖V‖² removes only part of the error.",
         ),
     ),
     hints=(
-        Message("Write the answer as h + Δh. Which linear equations must Δh satisfy?"),
-        Message(
-            "`lstsq` wants the unknown on the right: transpose both sides of Δh V = D − Y."
-        ),
+        "Write the answer as h + Δh. Which linear equations must Δh satisfy?",
+        "`lstsq` wants the unknown on the right: transpose both sides of Δh V = D − Y.",
     ),
 )
 
@@ -241,26 +235,26 @@ three_turns = Goal(
     id="wlsq.three_turns",
     points=2,
     controls={
-        "scale": viz.LogSlider(Message("weight scale s"), 1, 50, 1),
-        "nu": viz.LogSlider(Message("decay ν"), 1e-10, 0.1, 0.001, step=0.5),
+        "scale": viz.LogSlider("weight scale s", 1, 50, 1),
+        "nu": viz.LogSlider("decay ν", 1e-10, 0.1, 0.001, step=0.5),
     },
     experiment=_solve_spirals,
     shortfalls=(
         Shortfall(
             lambda outcome: min(outcome.training, outcome.validation) >= _GOAL,
-            Message("The network does not fit even the training points."),
+            "The network does not fit even the training points.",
             example={"scale": 1, "nu": 0.001},
         ),
         Shortfall(
             lambda outcome: outcome.validation >= _GOAL,
-            Message("It fits the training points, but strays too far between them."),
+            "It fits the training points, but strays too far between them.",
             example={"scale": 30, "nu": 1e-9},
         ),
     ),
     drawing=_draw_spirals,
     hints=(
-        Message("A unit turns over a distance of about 1/s. How far apart are the arms?"),
-        Message("Fix the scale, lower ν until the validation error turns up, and repeat."),
+        "A unit turns over a distance of about 1/s. How far apart are the arms?",
+        "Fix the scale, lower ν until the validation error turns up, and repeat.",
     ),
 )
 

@@ -9,12 +9,8 @@ import scipy
 
 from lecture_lib import lssvm, viz
 from lecture_lib._arrays import Array
-from lecture_lib.course.tasks.by_hand import ByHand
-from lecture_lib.course.tasks.goal import Drawing, Goal, Shortfall
-from lecture_lib.course.tasks.implement import Implement
-from lecture_lib.course.tasks.task import Case
-from lecture_lib.course.tasks.values import Mistake
-from lecture_lib.language import Message, tr
+from lecture_lib.course.tasks import ByHand, Case, Drawing, Goal, Implement, Mistake, Shortfall
+from lecture_lib.language import tr
 from lecture_lib.viz.curves import draw_fit
 
 
@@ -36,24 +32,24 @@ two_points = ByHand(
     mistakes=(
         Mistake(
             lambda d1, d2, k, gamma: _two_points(d1, d2, k, 1 / gamma),
-            Message("You added γ to the diagonal. The system has 1/γ there."),
+            "You added γ to the diagonal. The system has 1/γ there.",
         ),
         Mistake(
             lambda d1, d2, k, gamma: _two_points(d1, d2, k, np.inf),
-            Message("That model passes through both points: 1/γ is missing from the diagonal."),
+            "That model passes through both points: 1/γ is missing from the diagonal.",
         ),
         Mistake(
             lambda d1, d2, k, gamma: _two_points(d1, d2, -k, gamma),
-            Message("The two multipliers add up to zero, so they have opposite signs."),
+            "The two multipliers add up to zero, so they have opposite signs.",
         ),
         Mistake(
             lambda d1, d2, k, gamma: [*_two_points(d1, d2, k, gamma)[:2], d1],
-            Message("The term 1/γ belongs to the system, but not to the model's output."),
+            "The term 1/γ belongs to the system, but not to the model's output.",
         ),
     ),
     hints=(
-        Message("The first row of the system gives α₂ in terms of α₁."),
-        Message("Add the other two rows, and then subtract one from the other."),
+        "The first row of the system gives α₂ in terms of α₁.",
+        "Add the other two rows, and then subtract one from the other.",
     ),
 )
 
@@ -81,25 +77,23 @@ kernel_bug = Implement(
     mistakes=(
         Mistake(
             partial(_rbf, power=1),
-            Message("The distances are right now. But at a distance of σ, K should be 1/e."),
+            "The distances are right now. But at a distance of σ, K should be 1/e.",
             credit=0.5,
         ),
         Mistake(
             partial(_rbf, cross=1),
-            Message(
-                "The width is right now. But a point is still not at distance 0 from itself."
-            ),
+            "The width is right now. But a point is still not at distance 0 from itself.",
             credit=0.5,
         ),
         Mistake(
             lambda X, Z, sigma: _rbf(X, Z, sigma * np.sqrt(2)),
-            Message("Some books divide by 2σ². This course divides by σ²."),
+            "Some books divide by 2σ². This course divides by σ².",
             credit=0.5,
         ),
     ),
     hints=(
-        Message("Multiply out (x − z)² for two plain numbers."),
-        Message("If x and σ are both measured in metres, what unit does the exponent have?"),
+        "Multiply out (x − z)² for two plain numbers.",
+        "If x and σ are both measured in metres, what unit does the exponent have?",
     ),
 )
 
@@ -134,24 +128,24 @@ classifier_system = Implement(
     mistakes=(
         Mistake(
             lambda K, d, gamma: _bordered(K + np.eye(len(d)) / gamma, d**2, d),
-            Message("That is the lesson's α. Here each αₙ is multiplied by its label in w."),
+            "That is the lesson's α. Here each αₙ is multiplied by its label in w.",
         ),
         Mistake(
             lambda K, d, gamma: _classifier(K, d, 1 / gamma),
-            Message("You added γ to the diagonal. Since eₙ = αₙ/γ, it should be 1/γ."),
+            "You added γ to the diagonal. Since eₙ = αₙ/γ, it should be 1/γ.",
         ),
         Mistake(
             lambda K, d, gamma: _bordered(K + np.eye(len(d)) / gamma, d, d**2),
-            Message("Each kernel value must be multiplied by the labels of both its samples."),
+            "Each kernel value must be multiplied by the labels of both its samples.",
         ),
         Mistake(
             lambda K, d, gamma: _bordered(np.outer(d, d) * K + np.eye(len(d)) / gamma, d, d),
-            Message("The matrix is right. Look again at the constraint's right-hand side."),
+            "The matrix is right. Look again at the constraint's right-hand side.",
         ),
     ),
     hints=(
-        Message("Put w and eₙ into the constraint. What multiplies b, and what multiplies αₘ?"),
-        Message("`np.outer(d, d)` holds the product of every pair of labels."),
+        "Put w and eₙ into the constraint. What multiplies b, and what multiplies αₘ?",
+        "`np.outer(d, d)` holds the product of every pair of labels.",
     ),
 )
 
@@ -177,24 +171,22 @@ leave_fold_out = Implement(
     mistakes=(
         Mistake(
             lambda C, alpha, rows: -alpha[rows] / C[rows, rows],
-            Message(
-                "That leaves the samples out one at a time. Moving one target also changes "
-                "the other multipliers, so you need more of `C` than its diagonal."
-            ),
+            "That leaves the samples out one at a time. Moving one target also changes "
+            "the other multipliers, so you need more of `C` than its diagonal.",
         ),
         Mistake(
             lambda C, alpha, rows: -_fold_errors(C, alpha, rows),
-            Message("The sign is wrong: an error is output minus target."),
+            "The sign is wrong: an error is output minus target.",
             credit=0.5,
         ),
         Mistake(
             lambda C, alpha, rows: -C[np.ix_(rows, rows)] @ alpha[rows],
-            Message("You multiplied by the block of `C`. Solve a system with it instead."),
+            "You multiplied by the block of `C`. Solve a system with it instead.",
         ),
     ),
     hints=(
-        Message("If the targets in `rows` move by a vector e, how do their multipliers move?"),
-        Message("`C[rows][:, rows]` is the block with those rows and those columns."),
+        "If the targets in `rows` move by a vector e, how do their multipliers move?",
+        "`C[rows][:, rows]` is the block with those rows and those columns.",
     ),
 )
 
@@ -235,26 +227,26 @@ tune_by_hand = Goal(
     id="lssvm.tune_by_hand",
     points=2,
     controls={
-        "sigma": viz.LogSlider(Message("width σ"), 0.1, 1000, 1),
-        "gamma": viz.LogSlider(Message("cost of errors γ"), 0.01, 1e6, 1000, step=0.1),
+        "sigma": viz.LogSlider("width σ", 0.1, 1000, 1),
+        "gamma": viz.LogSlider("cost of errors γ", 0.01, 1e6, 1000, step=0.1),
     },
     experiment=_try_setting,
     shortfalls=(
         Shortfall(
             lambda outcome: outcome.held_out > _TARGET and outcome.training > _TARGET * 0.7,
-            Message("The curve is too stiff or too flat even for the training points."),
+            "The curve is too stiff or too flat even for the training points.",
             example={"sigma": 100, "gamma": 1},
         ),
         Shortfall(
             lambda outcome: outcome.held_out > _TARGET,
-            Message("The curve fits the points that it has seen, but not those left out."),
+            "The curve fits the points that it has seen, but not those left out.",
             example={"sigma": 1, "gamma": 1000},
         ),
     ),
     drawing=_draw_fit,
     hints=(
-        Message("σ is in the units of x. How wide is one crest of the wave?"),
-        Message("Set σ first, and then adjust γ. A wider kernel needs a larger γ."),
+        "σ is in the units of x. How wide is one crest of the wave?",
+        "Set σ first, and then adjust γ. A wider kernel needs a larger γ.",
     ),
 )
 

@@ -11,12 +11,8 @@ import scipy.signal
 from lecture_lib import viz
 from lecture_lib._arrays import Array
 from lecture_lib.convnet import Convolution, MaxPooling, TiedNetwork
-from lecture_lib.course.tasks.by_hand import ByHand
-from lecture_lib.course.tasks.goal import Drawing, Goal, Shortfall
-from lecture_lib.course.tasks.implement import Implement
-from lecture_lib.course.tasks.task import Case
-from lecture_lib.course.tasks.values import Mistake
-from lecture_lib.language import Message, tr
+from lecture_lib.course.tasks import ByHand, Case, Drawing, Goal, Implement, Mistake, Shortfall
+from lecture_lib.language import tr
 from lecture_lib.viz.feature_maps import Picture, mosaic
 
 _CONVOLUTIONS = (
@@ -52,26 +48,26 @@ tied_step = ByHand(
     mistakes=(
         Mistake(
             lambda x, u, delta: u - 0.1 * _derivatives(x, delta).mean(axis=1),
-            Message("You averaged the copies' derivatives. Their effects on E add up."),
+            "You averaged the copies' derivatives. Their effects on E add up.",
             credit=0.5,
         ),
         Mistake(
             lambda x, u, delta: u + 0.1 * _derivatives(x, delta).sum(axis=1),
-            Message("That step goes uphill. Subtract η times the derivative."),
+            "That step goes uphill. Subtract η times the derivative.",
         ),
         Mistake(
             lambda x, u, delta: u - 0.1 * _derivatives(x, delta)[:, 0],
-            Message("That is the first unit's step alone. Each weight has three copies."),
+            "That is the first unit's step alone. Each weight has three copies.",
         ),
         Mistake(
             lambda x, u, delta: _derivatives(x, delta).sum(axis=1),
-            Message("Those are the right derivatives. Now take the step."),
+            "Those are the right derivatives. Now take the step.",
             credit=0.5,
         ),
     ),
     hints=(
-        Message("One copy's derivative is its own input times its own unit's δ."),
-        Message("The copies of u₁ read x₁, x₂ and x₃. Which pixels do those of u₂ read?"),
+        "One copy's derivative is its own input times its own unit's δ.",
+        "The copies of u₁ read x₁, x₂ and x₃. Which pixels do those of u₂ read?",
     ),
 )
 
@@ -98,26 +94,26 @@ second_layer = Implement(
     mistakes=(
         Mistake(
             lambda maps, kernels, b: _one_map(maps, kernels, len(maps) * b),
-            Message("You added the bias once for each map below. A unit has only one."),
+            "You added the bias once for each map below. A unit has only one.",
             credit=0.5,
         ),
         Mistake(
             lambda maps, kernels, b: _one_map(maps, kernels, 0),
-            Message("The bias is missing."),
+            "The bias is missing.",
             credit=0.5,
         ),
         Mistake(
             lambda maps, kernels, b: _one_map(maps[-1:], kernels[-1:], b),
-            Message("Only the last map counts: each one overwrites the sum so far."),
+            "Only the last map counts: each one overwrites the sum so far.",
         ),
         Mistake(
             lambda maps, kernels, b: _one_map(maps, kernels[:, ::-1, ::-1], b),
-            Message("Your kernels are flipped. Lay each on its patch as it stands."),
+            "Your kernels are flipped. Lay each on its patch as it stands.",
         ),
     ),
     hints=(
-        Message("A patch is now a block of shape (L, k, k), just like `kernels`."),
-        Message("The maps are not square: work out the rows and the columns separately."),
+        "A patch is now a block of shape (L, k, k), just like `kernels`.",
+        "The maps are not square: work out the rows and the columns separately.",
     ),
 )
 
@@ -144,21 +140,21 @@ kernel_gradient = Implement(
     mistakes=(
         Mistake(
             lambda image, delta: _kernel_gradient(image, delta) / delta.size,
-            Message("You averaged over the positions. Add the copies' derivatives up."),
+            "You averaged over the positions. Add the copies' derivatives up.",
             credit=0.5,
         ),
         Mistake(
             lambda image, delta: _kernel_gradient(image, delta).T,
-            Message("Rows and columns are swapped."),
+            "Rows and columns are swapped.",
         ),
         Mistake(
             lambda image, delta: _kernel_gradient(image, 1 + 0 * delta) * delta.sum(),
-            Message("Multiply each patch by its own δ first, and only then add up."),
+            "Multiply each patch by its own δ first, and only then add up.",
         ),
     ),
     hints=(
-        Message("The kernel's size follows from the shapes of `image` and `delta`."),
-        Message("The unit at (r, c) contributes its δ times the patch that it reads."),
+        "The kernel's size follows from the shapes of `image` and `delta`.",
+        "The unit at (r, c) contributes its δ times the patch that it reads.",
     ),
 )
 
@@ -192,21 +188,19 @@ pooling_bug = Implement(
     mistakes=(
         Mistake(
             partial(_unpool, one_winner=False),
-            Message(
-                "Each block now has its own winner. But in a tie, as on blank paper, δ is "
-                "handed out several times."
-            ),
+            "Each block now has its own winner. But in a tie, as on blank paper, δ is "
+            "handed out several times.",
             credit=0.5,
         ),
         Mistake(
             partial(_unpool, own_max=False),
-            Message("Ties are settled, but most blocks have no winner. The largest of what?"),
+            "Ties are settled, but most blocks have no winner. The largest of what?",
             credit=0.5,
         ),
     ),
     hints=(
-        Message("The result should add up to `delta.sum()`. Try it on a map of zeros."),
-        Message("`divmod(block.argmax(), 2)` gives the row and column of the first largest."),
+        "The result should add up to `delta.sum()`. Try it on a map of zeros.",
+        "`divmod(block.argmax(), 2)` gives the row and column of the first largest.",
     ),
 )
 
@@ -247,32 +241,32 @@ detector = Goal(
     id="invariance.detector",
     points=2,
     controls={
-        "falling": viz.Slider(Message("weight p"), -1, 1, 0.5, step=0.1),
-        "rising": viz.Slider(Message("weight q"), -1, 1, 0.5, step=0.1),
-        "b": viz.Slider(Message("bias b"), -2, 2, 0, step=0.1),
+        "falling": viz.Slider("weight p", -1, 1, 0.5, step=0.1),
+        "rising": viz.Slider("weight q", -1, 1, 0.5, step=0.1),
+        "b": viz.Slider("bias b", -2, 2, 0, step=0.1),
     },
     experiment=_detect,
     shortfalls=(
         Shortfall(
             lambda h: not _fires(h)[:3].all(),
-            Message("The detector is silent on the top row."),
+            "The detector is silent on the top row.",
             example={"falling": 0.5, "rising": 0, "b": -2},
         ),
         Shortfall(
             lambda h: _fires(h)[6:].any(),
-            Message("It also fires on the strokes of the bottom row."),
+            "It also fires on the strokes of the bottom row.",
             example={"falling": 1, "rising": -1, "b": 0},
         ),
         Shortfall(
             lambda h: _fires(h)[3:6].any(),
-            Message("It tells the strokes apart, but also fires on the blots."),
+            "It tells the strokes apart, but also fires on the blots.",
             example={"falling": 1, "rising": 0, "b": -1.5},
         ),
     ),
     drawing=_draw_detector,
     hints=(
-        Message("A patch that holds one inked pixel must not be enough."),
-        Message("A blot contains the stroke. What does it have that could count against it?"),
+        "A patch that holds one inked pixel must not be enough.",
+        "A blot contains the stroke. What does it have that could count against it?",
     ),
 )
 

@@ -11,13 +11,9 @@ from lecture_lib import viz
 from lecture_lib._arrays import Array
 from lecture_lib.convnet import displace, elastic_field
 from lecture_lib.convnet.codes import CodePasses
-from lecture_lib.course.tasks.by_hand import ByHand
-from lecture_lib.course.tasks.goal import Drawing, Goal, Shortfall
-from lecture_lib.course.tasks.implement import Implement
-from lecture_lib.course.tasks.task import Case
-from lecture_lib.course.tasks.values import Mistake
+from lecture_lib.course.tasks import ByHand, Case, Drawing, Goal, Implement, Mistake, Shortfall
 from lecture_lib.datasets import digits
-from lecture_lib.language import Message, tr
+from lecture_lib.language import tr
 from lecture_lib.viz.feature_maps import Picture, mosaic
 
 
@@ -44,12 +40,12 @@ count = ByHand(
     mistakes=(
         Mistake(
             lambda side, k, A, B: _counts(side, k, A, B) - [A, B, 10],
-            Message("The biases are missing: one for each map, and one for each output."),
+            "The biases are missing: one for each map, and one for each output.",
             credit=0.5,
         ),
         Mistake(
             lambda side, k, A, B: [A * (k**2 + 1), B * (k**2 + 1), _counts(side, k, A, B)[2]],
-            Message("A map has a kernel for every map below it, and the image has three."),
+            "A map has a kernel for every map below it, and the image has three.",
         ),
         Mistake(
             lambda side, k, A, B: [
@@ -57,14 +53,14 @@ count = ByHand(
                 B * A * (k**2 + 1),
                 _counts(side, k, A, B)[2],
             ],
-            Message("You gave every kernel a bias. A map has one, however many it reads."),
+            "You gave every kernel a bias. A map has one, however many it reads.",
         ),
         Mistake(
             lambda side, k, A, B: _counts(side + 3 * (k - 1), k, A, B),
-            Message("Each convolution also makes the maps smaller, by k − 1 each way."),
+            "Each convolution also makes the maps smaller, by k − 1 each way.",
         ),
     ),
-    hints=(Message("First write down the shape of the maps after each of the four layers."),),
+    hints=("First write down the shape of the maps after each of the four layers.",),
 )
 
 
@@ -96,24 +92,22 @@ code_loss = Implement(
     mistakes=(
         Mistake(
             partial(_pull_times, 1, 0.5),
-            Message(
-                "This loss has no ½ in front, so the derivative of the square keeps its 2."
-            ),
+            "This loss has no ½ in front, so the derivative of the square keeps its 2.",
         ),
         Mistake(
             lambda h, codes, labels: _pull_times(1, len(h), h, codes, labels),
-            Message("E is a mean over the samples, so its derivative has the 1/N too."),
+            "E is a mean over the samples, so its derivative has the 1/N too.",
         ),
         Mistake(
             lambda h, codes, labels: _pull_times(1 / h.shape[1], 1, h, codes, labels),
-            Message("Average over the samples only. Over the units, take the sum."),
+            "Average over the samples only. Over the units, take the sum.",
         ),
         Mistake(
             partial(_pull_times, 1, -1),
-            Message("The sign is wrong: E grows as h moves away from the code."),
+            "The sign is wrong: E grows as h moves away from the code.",
         ),
     ),
-    hints=(Message("`codes[labels]` holds each sample's own code, in the shape of `h`."),),
+    hints=("`codes[labels]` holds each sample's own code, in the shape of `h`.",),
 )
 
 
@@ -137,22 +131,20 @@ bilinear = Implement(
     mistakes=(
         Mistake(
             lambda image, r, c: image[round(r), round(c)],
-            Message("That is the nearest pixel alone. Mix all four."),
+            "That is the nearest pixel alone. Mix all four.",
         ),
         Mistake(
             lambda image, r, c: _between(image, int(r) + 1 - r % 1, int(c) + 1 - c % 1),
-            Message(
-                "The shares are the wrong way round: the nearer pixel must count for more."
-            ),
+            "The shares are the wrong way round: the nearer pixel must count for more.",
         ),
         Mistake(
             lambda image, r, c: _between(image, int(r) + c % 1, int(c) + r % 1),
-            Message("The fractions for the rows and for the columns are swapped."),
+            "The fractions for the rows and for the columns are swapped.",
         ),
     ),
     hints=(
-        Message("`int(r)` is the row above, and `r - int(r)` the share of the row below."),
-        Message("Mix left and right in each of the two rows, and then mix the two results."),
+        "`int(r)` is the row above, and `r - int(r)` the share of the row below.",
+        "Mix left and right in each of the two rows, and then mix the two results.",
     ),
 )
 
@@ -185,31 +177,29 @@ field_bug = Implement(
     mistakes=(
         Mistake(
             partial(_field, apart=False),
-            Message(
-                "The drift is gone. But the blur still mixes the downward field with the "
-                "sideways one, so that everything moves along a diagonal."
-            ),
+            "The drift is gone. But the blur still mixes the downward field with the "
+            "sideways one, so that everything moves along a diagonal.",
             credit=0.5,
         ),
         Mistake(
             partial(_field, centred=False),
-            Message("The two fields are now separate, but every displacement is positive."),
+            "The two fields are now separate, but every displacement is positive.",
             credit=0.5,
         ),
         Mistake(
             lambda noise, alpha, sigma: _field(noise, alpha, sigma) / 2,
-            Message("Nearly: your noise runs from −½ to ½, and should run from −1 to 1."),
+            "Nearly: your noise runs from −½ to ½, and should run from −1 to 1.",
             credit=0.75,
         ),
         Mistake(
             partial(_field, mode="reflect"),
-            Message('Both bugs are mended. Now put back `mode="constant"`, which was right.'),
+            'Both bugs are mended. Now put back `mode="constant"`, which was right.',
             credit=0.75,
         ),
     ),
     hints=(
-        Message("What is the mean of `noise`, and what should the mean displacement be?"),
-        Message("Unless told otherwise, `gaussian_filter` blurs along every axis of an array."),
+        "What is the mean of `noise`, and what should the mean displacement be?",
+        "Unless told otherwise, `gaussian_filter` blurs along every axis of an array.",
     ),
 )
 
@@ -245,24 +235,24 @@ forger = Goal(
     id="lenet.forger",
     points=1,
     controls={
-        "alpha": viz.Slider(Message("strength α"), 0, 100, 10, step=2),
-        "sigma": viz.Slider(Message("blur σ"), 1, 12, 2, step=0.5),
+        "alpha": viz.Slider("strength α", 0, 100, 10, step=2),
+        "sigma": viz.Slider("blur σ", 1, 12, 2, step=0.5),
     },
     experiment=_forge,
     shortfalls=(
         Shortfall(
             lambda outcome: outcome[1] < 2,
-            Message("The pixels move too little."),
+            "The pixels move too little.",
             example={"alpha": 10, "sigma": 4},
         ),
         Shortfall(
             lambda outcome: outcome[2] > 0.25,
-            Message("They move far enough, but neighbours are torn apart."),
+            "They move far enough, but neighbours are torn apart.",
             example={"alpha": 60, "sigma": 2},
         ),
     ),
     drawing=_draw_forgeries,
-    hints=(Message("α scales both numbers alike, so only σ can change their ratio."),),
+    hints=("α scales both numbers alike, so only σ can change their ratio.",),
 )
 
 TASKS = [count, code_loss, bilinear, field_bug, forger]

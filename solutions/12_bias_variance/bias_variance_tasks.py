@@ -9,13 +9,9 @@ import numpy as np
 from lecture_lib import viz
 from lecture_lib._arrays import Array
 from lecture_lib.bias_variance import decompose, measure
-from lecture_lib.course.tasks.by_hand import ByHand
-from lecture_lib.course.tasks.goal import Drawing, Goal, Shortfall
-from lecture_lib.course.tasks.implement import Implement
-from lecture_lib.course.tasks.task import Case
-from lecture_lib.course.tasks.values import Mistake
+from lecture_lib.course.tasks import ByHand, Case, Drawing, Goal, Implement, Mistake, Shortfall
 from lecture_lib.datasets import PROBLEMS
-from lecture_lib.language import Message, tr
+from lecture_lib.language import tr
 from lecture_lib.viz.curves import CurvePlot
 from lecture_lib.viz.error_terms import TOTAL, term_bars
 
@@ -42,23 +38,23 @@ shrunken_mean = ByHand(
     numbers=_shrink_numbers,
     reference=_shrink,
     mistakes=(
-        Mistake(partial(_shrink, bias_power=1), Message("The first number needs squaring.")),
+        Mistake(partial(_shrink, bias_power=1), "The first number needs squaring."),
         Mistake(
             partial(_shrink, c_power=1),
-            Message("A variance is a mean square, so a factor c multiplies it by c²."),
+            "A variance is a mean square, so a factor c multiplies it by c².",
         ),
         Mistake(
             lambda m, sigma, N, c: _shrink(m, sigma, 1, c),
-            Message("σ² is the variance of one target. The mean of N targets varies less."),
+            "σ² is the variance of one target. The mean of N targets varies less.",
         ),
         Mistake(
             lambda **numbers: [*_shrink(**numbers)[:2], 1],
-            Message("c = 1 removes the bias, but a little bias can save more variance."),
+            "c = 1 removes the bias, but a little bias can save more variance.",
         ),
     ),
     hints=(
-        Message("Averaged over training sets, the prediction is c·m."),
-        Message("Write bias² + variance as a function of c, and set its derivative to zero."),
+        "Averaged over training sets, the prediction is c·m.",
+        "Write bias² + variance as a function of c, and set its derivative to zero.",
     ),
 )
 
@@ -86,24 +82,24 @@ exact_terms = Implement(
     mistakes=(
         Mistake(
             lambda L, m_train, m_test, sigma: _exact_terms(L, m_train, m_test, sigma**0.5),
-            Message("σ is the standard deviation of the noise. Its variance is σ²."),
+            "σ is the standard deviation of the noise. Its variance is σ².",
         ),
         Mistake(
             lambda L, *rest: (_exact_terms(L, *rest)[0], rest[-1] ** 2 * np.mean(L**2)),
-            Message("Add the variances along each row of L. Average only over the rows."),
+            "Add the variances along each row of L. Average only over the rows.",
         ),
         Mistake(
             lambda L, *rest: (_exact_terms(L, *rest)[0], np.mean((rest[-1] * L.sum(1)) ** 2)),
-            Message("Each target has its own noise: square the entries of L before adding."),
+            "Each target has its own noise: square the entries of L before adding.",
         ),
         Mistake(
             lambda L, *rest: np.multiply(len(L), _exact_terms(L, *rest)).tolist(),
-            Message("You summed over the test inputs instead of averaging."),
+            "You summed over the test inputs instead of averaging.",
         ),
     ),
     hints=(
-        Message("The noise averages to zero, so the average fit is the fit to `m_train`."),
-        Message("For independent noises, the variance of a₁n₁ + a₂n₂ is (a₁² + a₂²)σ²."),
+        "The noise averages to zero, so the average fit is the fit to `m_train`.",
+        "For independent noises, the variance of a₁n₁ + a₂n₂ is (a₁² + a₂²)σ².",
     ),
 )
 
@@ -139,22 +135,20 @@ axes_bug = Implement(
     mistakes=(
         Mistake(
             lambda Y, truth: (_cancelled_bias(Y, truth), _by_output(Y, truth)[1]),
-            Message("In your bias, misses in opposite directions at two inputs still cancel."),
+            "In your bias, misses in opposite directions at two inputs still cancel.",
         ),
         Mistake(
             lambda Y, truth: (_by_output(Y, truth)[0], _wiggle(Y)),
-            Message("Your variance measures how each curve changes from input to input."),
+            "Your variance measures how each curve changes from input to input.",
         ),
         Mistake(
             lambda Y, truth: (_by_output(Y, truth)[0], Y.var(axis=0, ddof=1).mean(axis=0)),
-            Message(
-                "Divide by the number of training sets, not by one less, or the sum is off."
-            ),
+            "Divide by the number of training sets, not by one less, or the sum is off.",
         ),
     ),
     hints=(
-        Message("If all the students fit the same wavy curve, the variance must be 0."),
-        Message("Which comes first: squaring, or averaging over the inputs?"),
+        "If all the students fit the same wavy curve, the variance must be 0.",
+        "Which comes first: squaring, or averaging over the inputs?",
     ),
 )
 
@@ -186,20 +180,18 @@ ideal_outputs = Implement(
     mistakes=(
         Mistake(
             lambda x, means, sigmas, counts: _posteriors(x, means, sigmas, counts**0),
-            Message("You treat the classes as equally common. Use `counts`."),
+            "You treat the classes as equally common. Use `counts`.",
         ),
         Mistake(
             lambda x, means, sigmas, counts: _posteriors(x, means, sigmas, counts * sigmas),
-            Message("The factor 1/σ no longer cancels: a wider class is spread more thinly."),
+            "The factor 1/σ no longer cancels: a wider class is spread more thinly.",
         ),
         Mistake(
             lambda *case: _joint(*case) / np.sqrt(2 * np.pi),
-            Message("These are densities. Divide so that each row sums to 1."),
+            "These are densities. Divide so that each row sums to 1.",
         ),
     ),
-    hints=(
-        Message("Near x, a class has samples in proportion to its count times its density."),
-    ),
+    hints=("Near x, a class has samples in proportion to its count times its density.",),
 )
 
 _PEAK, _GRID, _LIMIT, _BUDGET = PROBLEMS["runge"], np.linspace(-1, 1, 101), 0.001, 85
@@ -243,29 +235,29 @@ window = Goal(
     id="bias_variance.window",
     points=2,
     controls={
-        "width": viz.Slider(Message("width of the window"), 0.01, 0.2, 0.02, step=0.005),
-        "N": viz.Slider(Message("samples N"), 20, 200, 30, step=5),
+        "width": viz.Slider("width of the window", 0.01, 0.2, 0.02, step=0.005),
+        "N": viz.Slider("samples N", 20, 200, 30, step=5),
     },
     experiment=_smooth,
     shortfalls=(
         Shortfall(
             lambda fit: fit.bias_squared >= _LIMIT,
-            Message("The bias² is too large: the average fit misses the peak."),
+            "The bias² is too large: the average fit misses the peak.",
             example={"width": 0.15, "N": 80},
         ),
         Shortfall(
             lambda fit: fit.variance >= _LIMIT,
-            Message("The variance is too large: too few samples share each window."),
+            "The variance is too large: too few samples share each window.",
             example={"width": 0.02, "N": 80},
         ),
         Shortfall(
             lambda fit: len(fit.m_train) > _BUDGET,
-            Message("Both terms are small enough, but you can afford only 85 samples."),
+            "Both terms are small enough, but you can afford only 85 samples.",
             example={"width": 0.05, "N": 200},
         ),
     ),
     drawing=_draw_smoothing,
-    hints=(Message("One term hardly depends on N. Use it to settle the width first."),),
+    hints=("One term hardly depends on N. Use it to settle the width first.",),
 )
 
 TASKS = [shrunken_mean, exact_terms, axes_bug, ideal_outputs, window]

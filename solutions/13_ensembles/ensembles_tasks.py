@@ -8,14 +8,10 @@ import numpy as np
 
 from lecture_lib import viz
 from lecture_lib._arrays import Array
-from lecture_lib.course.tasks.by_hand import ByHand
-from lecture_lib.course.tasks.goal import Drawing, Goal, Shortfall
-from lecture_lib.course.tasks.implement import Implement
-from lecture_lib.course.tasks.task import Case
-from lecture_lib.course.tasks.values import Mistake
+from lecture_lib.course.tasks import ByHand, Case, Drawing, Goal, Implement, Mistake, Shortfall
 from lecture_lib.datasets import PROBLEMS
 from lecture_lib.ensembles import Ambiguity, Mixture, ambiguity, bag, bootstrap
-from lecture_lib.language import Message, tr
+from lecture_lib.language import tr
 from lecture_lib.viz.curves import CurvePlot
 from lecture_lib.viz.error_terms import TOTAL, ambiguity_bars
 
@@ -43,19 +39,19 @@ best_share = Implement(
     inputs=_pair_case,
     reference=_best_share,
     mistakes=(
-        Mistake(_free_share, Message("Right, except that c must stay from 0 to 1."), 0.5),
+        Mistake(_free_share, "Right, except that c must stay from 0 to 1.", 0.5),
         Mistake(
             lambda y1, y2, d: _best_share(y2, y1, d),
-            Message("That is the share of the second member."),
+            "That is the share of the second member.",
         ),
         Mistake(
             lambda y1, y2, d: np.sum((y2 - d) ** 2) / np.sum((y1 - d) ** 2 + (y2 - d) ** 2),
-            Message("The two errors alone are not enough: the members share some mistakes."),
+            "The two errors alone are not enough: the members share some mistakes.",
         ),
     ),
     hints=(
-        Message("The committee's residual is (y₂ − d) + c (y₁ − y₂)."),
-        Message("Its mean square is a parabola in c. Find the lowest point."),
+        "The committee's residual is (y₂ − d) + c (y₁ − y₂).",
+        "Its mean square is a parabola in c. Find the lowest point.",
     ),
 )
 
@@ -90,23 +86,21 @@ out_of_bag_vote = Implement(
     mistakes=(
         Mistake(
             lambda labels, rows: _vote(labels, ~_unseen(rows)),
-            Message("You asked the members that were trained on the sample. Ask the others."),
+            "You asked the members that were trained on the sample. Ask the others.",
         ),
         Mistake(
             lambda labels, rows: _vote(labels, rows >= 0),
-            Message("All the members voted, even those that had seen the sample."),
+            "All the members voted, even those that had seen the sample.",
         ),
         Mistake(
             lambda labels, rows: _vote(labels, _unseen(rows), nobody=0),
-            Message("A sample that every member has seen must get −1, and not class 0."),
+            "A sample that every member has seen must get −1, and not class 0.",
             credit=0.5,
         ),
     ),
     hints=(
-        Message("Member `s` may vote on sample `n` if `n not in rows[s]`."),
-        Message(
-            "`np.bincount` counts the votes, and `argmax` takes the first of equal counts."
-        ),
+        "Member `s` may vote on sample `n` if `n not in rows[s]`.",
+        "`np.bincount` counts the votes, and `argmax` takes the first of equal counts.",
     ),
 )
 
@@ -138,18 +132,18 @@ boosting_round = ByHand(
     numbers=_round_numbers,
     reference=_round,
     mistakes=(
-        Mistake(partial(_round, half=1), Message("The formula for α has a factor ½.")),
+        Mistake(partial(_round, half=1), "The formula for α has a factor ½."),
         Mistake(
             partial(_round, direction=-1),
-            Message("The mistakes must become heavier, and the other samples lighter."),
+            "The mistakes must become heavier, and the other samples lighter.",
         ),
-        Mistake(partial(_round, divide=False), Message("The new weights must sum to 1.")),
+        Mistake(partial(_round, divide=False), "The new weights must sum to 1."),
         Mistake(
             lambda p1, p2, p3, p4: [0, p1, p3],
-            Message("ε is the total weight of the mistakes, and not their share by count."),
+            "ε is the total weight of the mistakes, and not their share by count.",
         ),
     ),
-    hints=(Message("To check your work: how much must samples 1 and 2 now weigh together?"),),
+    hints=("To check your work: how much must samples 1 and 2 now weigh together?",),
 )
 
 
@@ -180,21 +174,19 @@ responsibility_bug = Implement(
     mistakes=(
         Mistake(
             partial(_responsibilities, thinning=0),
-            Message(
-                "Each row now sums to 1. But the vaguest expert still has an unfair advantage: "
-                "compare with the Gaussian density."
-            ),
+            "Each row now sums to 1. But the vaguest expert still has an unfair advantage: "
+            "compare with the Gaussian density.",
             credit=0.5,
         ),
         Mistake(
             partial(_responsibilities, thinning=2),
-            Message("The factor in front of a Gaussian density has σ, and not σ²."),
+            "The factor in front of a Gaussian density has σ, and not σ².",
             credit=0.5,
         ),
     ),
     hints=(
-        Message("Among whom is the responsibility for one sample shared?"),
-        Message("The lesson dropped a factor that was the same for all experts. Is it still?"),
+        "Among whom is the responsibility for one sample shared?",
+        "The lesson dropped a factor that was the same for all experts. Is it still?",
     ),
 )
 
@@ -246,29 +238,29 @@ small_bags = Goal(
     id="ensembles.small_bags",
     points=2,
     controls={
-        "draws": viz.Slider(Message("draws for each member"), 5, 200, 200, step=5),
-        "members": viz.Slider(Message("members S"), 1, 60, 5),
+        "draws": viz.Slider("draws for each member", 5, 200, 200, step=5),
+        "members": viz.Slider("members S", 1, 60, 5),
     },
     experiment=_bag_neighbours,
     shortfalls=(
         Shortfall(
             lambda bagged: _missed(bagged) and bagged.within_reach,
-            Message("These members could do it, but too few of them are averaged."),
+            "These members could do it, but too few of them are averaged.",
             example={"draws": 25, "members": 3},
         ),
         Shortfall(
             lambda bagged: _missed(bagged) and bagged.draws > 25,
-            Message("The members copy the same noisy points, so their mistakes do not cancel."),
+            "The members copy the same noisy points, so their mistakes do not cancel.",
             example={"draws": 200, "members": 60},
         ),
         Shortfall(
             _missed,
-            Message("Each member sees so little that all of them flatten the curve."),
+            "Each member sees so little that all of them flatten the curve.",
             example={"draws": 5, "members": 60},
         ),
     ),
     drawing=_draw_neighbours,
-    hints=(Message("Watch the committee's bar, and let the members get worse."),),
+    hints=("Watch the committee's bar, and let the members get worse.",),
 )
 
 TASKS = [best_share, out_of_bag_vote, boosting_round, responsibility_bug, small_bags]

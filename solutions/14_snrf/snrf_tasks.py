@@ -9,12 +9,8 @@ import numpy as np
 
 from lecture_lib import snrf, viz
 from lecture_lib._arrays import Array
-from lecture_lib.course.tasks.by_hand import ByHand
-from lecture_lib.course.tasks.goal import Drawing, Goal, Shortfall
-from lecture_lib.course.tasks.implement import Implement
-from lecture_lib.course.tasks.task import Case
-from lecture_lib.course.tasks.values import Mistake
-from lecture_lib.language import Message, tr
+from lecture_lib.course.tasks import ByHand, Case, Drawing, Goal, Implement, Mistake, Shortfall
+from lecture_lib.language import tr
 from lecture_lib.polynomial import Polynomial, fit_polynomial
 from lecture_lib.viz.curves import CurvePlot
 from lecture_lib.viz.residuals import ResidualPlot
@@ -46,24 +42,24 @@ split_energy = ByHand(
     mistakes=(
         Mistake(
             lambda x, e: _split(np.arange(6), e),
-            Message("Neighbours in the list are not neighbours in x. Sort the samples first."),
+            "Neighbours in the list are not neighbours in x. Sort the samples first.",
         ),
         Mistake(
             partial(_split, closed=False),
-            Message("One product is missing: the first sample is paired with the last."),
+            "One product is missing: the first sample is paired with the last.",
         ),
         Mistake(
             lambda x, e: [_split(x, e)[0], _split(x, e)[0] / (e @ e), _split(x, e)[2]],
-            Message("Your second number is r. SNRF divides by the noise's energy alone."),
+            "Your second number is r. SNRF divides by the noise's energy alone.",
         ),
         Mistake(
             lambda x, e: [*_split(x, e)[:2], np.mean(e**2)],
-            Message("Your last number is the MSE, which still contains the signal."),
+            "Your last number is the MSE, which still contains the signal.",
         ),
     ),
     hints=(
-        Message("Write the residuals round a circle, in order of x."),
-        Message("The noise's energy is what remains of Σe² after S is taken away."),
+        "Write the residuals round a circle, in order of x.",
+        "The noise's energy is what remains of Σe² after S is taken away.",
     ),
 )
 
@@ -101,32 +97,30 @@ with_gap = Implement(
     mistakes=(
         Mistake(
             lambda x, e, gap: _ratio(e, gap),
-            Message("The samples come in any order. Put the residuals in order of x first."),
+            "The samples come in any order. Put the residuals in order of x first.",
         ),
         Mistake(
             lambda x, e, gap: _ratio(np.sort(e), gap),
-            Message(
-                "You sorted the residuals by their own values, which makes anything smooth."
-            ),
+            "You sorted the residuals by their own values, which makes anything smooth.",
         ),
         Mistake(
             lambda x, e, gap: _with_gap(x, e, 1),
-            Message("You paired adjacent samples, whatever `gap` is."),
+            "You paired adjacent samples, whatever `gap` is.",
         ),
         Mistake(
             lambda x, e, gap: 1 - 1 / (1 + _with_gap(x, e, gap)),
-            Message("That is the signal's share r. Return SNRF."),
+            "That is the signal's share r. Return SNRF.",
             credit=0.5,
         ),
         Mistake(
             _open_ratio,
-            Message("The first `gap` samples have no partner. Wrap round to the last ones."),
+            "The first `gap` samples have no partner. Wrap round to the last ones.",
             credit=0.5,
         ),
     ),
     hints=(
-        Message("`np.argsort(x)` lists the row numbers in order of x."),
-        Message("The second argument of `np.roll` says how far to shift."),
+        "`np.argsort(x)` lists the row numbers in order of x.",
+        "The second argument of `np.roll` says how far to shift.",
     ),
 )
 
@@ -162,29 +156,27 @@ flip_threshold = Implement(
     mistakes=(
         Mistake(
             lambda e, signs, alpha: _flip_threshold(e, signs, 1 - alpha),
-            Message("That is the lower tail. Only a share `alpha` should lie above it."),
+            "That is the lower tail. Only a share `alpha` should lie above it.",
         ),
         Mistake(
             lambda e, signs, alpha: _flip_threshold(np.ones(len(e)), signs, alpha),
-            Message("You tested the signs alone. Each residual must keep its size."),
+            "You tested the signs alone. Each residual must keep its size.",
         ),
         Mistake(
             lambda e, signs, alpha: _flip_threshold(e, signs * np.sign(e), alpha),
-            Message(
-                "You multiplied the old signs by the new. That is as random, but here "
-                "`signs` should replace them: start from `np.abs(e)`."
-            ),
+            "You multiplied the old signs by the new. That is as random, but here "
+            "`signs` should replace them: start from `np.abs(e)`.",
             credit=0.75,
         ),
         Mistake(
             _rolled_flat,
-            Message("Without `axis=1`, `np.roll` carries each row's end into the next row."),
+            "Without `axis=1`, `np.roll` carries each row's end into the next row.",
             credit=0.5,
         ),
     ),
     hints=(
-        Message("Each row of `signs * np.abs(e)` is one set of residuals. Find its r."),
-        Message("`np.quantile(values, 0.9)` is exceeded by a tenth of the values."),
+        "Each row of `signs * np.abs(e)` is one set of residuals. Find its r.",
+        "`np.quantile(values, 0.9)` is exceeded by a tenth of the values.",
     ),
 )
 
@@ -222,18 +214,18 @@ choice_bug = Implement(
     mistakes=(
         Mistake(
             partial(_choose, convert=False),
-            Message("It now stops at the first pass. But is 1.7/√N a threshold on r?"),
+            "It now stops at the first pass. But is 1.7/√N a threshold on r?",
             credit=0.5,
         ),
         Mistake(
             partial(_choose, pick=np.max),
-            Message("The threshold is now right. But the loop carries on after a pass."),
+            "The threshold is now right. But the loop carries on after a pass.",
             credit=0.5,
         ),
     ),
     hints=(
-        Message("Overfitted models pass as well. Which of the passing orders is returned?"),
-        Message("Compare like with like: r with r, or SNRF with SNRF."),
+        "Overfitted models pass as well. Which of the passing orders is returned?",
+        "Compare like with like: r with r, or SNRF with SNRF.",
     ),
 )
 
@@ -276,26 +268,26 @@ stretch = Goal(
     id="snrf.stretch",
     points=2,
     controls={
-        "order": viz.Slider(Message("order"), 0, 12, 2),
-        "power": viz.Slider(Message("power p"), 0.1, 1.5, 1.0, step=0.05),
+        "order": viz.Slider("order", 0, 12, 2),
+        "power": viz.Slider("power p", 0.1, 1.5, 1.0, step=0.05),
     },
     experiment=_stretched_fit,
     shortfalls=(
         Shortfall(
             lambda attempt: attempt.test.signal_left,
-            Message("The residuals still hold signal."),
+            "The residuals still hold signal.",
             example={"order": 4, "power": 1.0},
         ),
         Shortfall(
             lambda attempt: attempt.polynomial.order > 4,
-            Message("This passes, but with another power a lower order would pass too."),
+            "This passes, but with another power a lower order would pass too.",
             example={"order": 8, "power": 1.0},
         ),
     ),
     drawing=_draw_attempt,
     hints=(
-        Message("Where do the readings swing fastest? Which powers stretch that region?"),
-        Message("Find an order that passes, lower it by one, and move p to bring r down."),
+        "Where do the readings swing fastest? Which powers stretch that region?",
+        "Find an order that passes, lower it by one, and move p to bring r down.",
     ),
 )
 

@@ -9,12 +9,8 @@ import numpy as np
 
 from lecture_lib import snrf, viz
 from lecture_lib._arrays import Array
-from lecture_lib.course.tasks.by_hand import ByHand
-from lecture_lib.course.tasks.goal import Drawing, Goal, Shortfall
-from lecture_lib.course.tasks.implement import Implement
-from lecture_lib.course.tasks.task import Case
-from lecture_lib.course.tasks.values import Mistake
-from lecture_lib.language import Message, tr
+from lecture_lib.course.tasks import ByHand, Case, Drawing, Goal, Implement, Mistake, Shortfall
+from lecture_lib.language import tr
 from lecture_lib.viz.residuals import ResidualMap
 
 
@@ -46,22 +42,22 @@ one_sample = ByHand(
     mistakes=(
         Mistake(
             partial(_one_sample, q=1),
-            Message("You divided by the distance. With q = 2, divide by its square."),
+            "You divided by the distance. With q = 2, divide by its square.",
         ),
         Mistake(
             partial(_one_sample, M=4),
-            Message("Only the three nearest are neighbours. The fourth gets no weight."),
+            "Only the three nearest are neighbours. The fourth gets no weight.",
         ),
         Mistake(
             partial(_one_sample, shared=False),
-            Message("The weights must add up to 1. Divide each by their sum."),
+            "The weights must add up to 1. Divide each by their sum.",
         ),
         Mistake(
             lambda e0, points, e: _one_sample(1, points, e),
-            Message("That is the neighbours' average. Multiply by the sample's own residual."),
+            "That is the neighbours' average. Multiply by the sample's own residual.",
         ),
     ),
-    hints=(Message("With q = 2 you need no square roots: the squared distance is x₁² + x₂²."),),
+    hints=("With q = 2 you need no square roots: the squared distance is x₁² + x₂².",),
 )
 
 
@@ -93,28 +89,26 @@ neighbour_weights = Implement(
     mistakes=(
         Mistake(
             _dividing_by_zero,
-            Message("Rows without a zero are right. The others become ∞/∞: treat them apart."),
+            "Rows without a zero are right. The others become ∞/∞: treat them apart.",
             credit=0.5,
         ),
         Mistake(
             lambda distances, q: _weights(np.where(distances == 0, np.inf, distances), q),
-            Message(
-                "You gave the neighbours at distance zero nothing. They should get it all."
-            ),
+            "You gave the neighbours at distance zero nothing. They should get it all.",
             credit=0.5,
         ),
         Mistake(
             lambda distances, q: _weights(distances, 1),
-            Message("The power `q` has no effect on your weights."),
+            "The power `q` has no effect on your weights.",
         ),
         Mistake(
             partial(_weights, axis=None),
-            Message("Your whole table adds up to 1. Each row should."),
+            "Your whole table adds up to 1. Each row should.",
         ),
     ),
     hints=(
-        Message("A loop over the rows is fine. Ask first whether the row holds a zero."),
-        Message("`row == 0` can serve as weights, once it is divided by its sum."),
+        "A loop over the rows is fine. Ask first whether the row holds a zero.",
+        "`row == 0` can serve as weights, once it is divided by its sum.",
     ),
 )
 
@@ -180,22 +174,22 @@ grow = Implement(
     mistakes=(
         Mistake(
             lambda train, sizes, threshold, tries: _grow(train, sizes, threshold, 1),
-            Message("Each size gets only one try, so an unlucky start makes the network grow."),
+            "Each size gets only one try, so an unlucky start makes the network grow.",
         ),
         Mistake(
             _using_every_try,
-            Message("You use up a size's tries even after a pass. Return at once."),
+            "You use up a size's tries even after a pass. Return at once.",
         ),
-        Mistake(_counting_sizes, Message("`fits` counts calls of `train`, not sizes.")),
+        Mistake(_counting_sizes, "`fits` counts calls of `train`, not sizes."),
         Mistake(
             lambda train, sizes, threshold, tries: _grow(train, sizes, threshold + 1e-9, tries),
-            Message("Nearly. An r that equals `threshold` is not below it, and does not pass."),
+            "Nearly. An r that equals `threshold` is not below it, and does not pass.",
             credit=2 / 3,
         ),
     ),
     hints=(
-        Message("Use two loops, one inside the other, and `return` from the inner one."),
-        Message("After both loops have run out, there must be one more `return`."),
+        "Use two loops, one inside the other, and `return` from the inner one.",
+        "After both loops have run out, there must be one more `return`.",
     ),
 )
 
@@ -222,20 +216,18 @@ neighbour_bug = Implement(
     mistakes=(
         Mistake(
             partial(_share, scaled=False),
-            Message(
-                "Noise now gives about 0. But the column with the largest numbers still rules."
-            ),
+            "Noise now gives about 0. But the column with the largest numbers still rules.",
             credit=0.5,
         ),
         Mistake(
             partial(_share, itself=True),
-            Message("The scaling is now right. But who is each sample's nearest neighbour?"),
+            "The scaling is now right. But who is each sample's nearest neighbour?",
             credit=0.5,
         ),
     ),
     hints=(
-        Message("Print `near` for the first sample. Which row number comes first?"),
-        Message("How many numbers does `X.std()` give, and how many should it?"),
+        "Print `near` for the first sample. Which row number comes first?",
+        "How many numbers does `X.std()` give, and how many should it?",
     ),
 )
 
@@ -279,28 +271,26 @@ both_signals = Goal(
     id="snrf_many_dimensions.both_signals",
     points=2,
     controls={
-        "M": viz.Slider(Message("neighbours M"), 1, 40, 2),
-        "q": viz.Slider(Message("power q"), 0, 4, 2, step=0.25),
+        "M": viz.Slider("neighbours M", 1, 40, 2),
+        "q": viz.Slider("power q", 0, 4, 2, step=0.25),
     },
     experiment=_p_values,
     shortfalls=(
         Shortfall(
             lambda p: p[0] >= _LEVEL,
-            Message("The evidence for the fine pattern is too weak."),
+            "The evidence for the fine pattern is too weak.",
             example={"M": 32, "q": 0},
         ),
         Shortfall(
             lambda p: p[1] >= _LEVEL,
-            Message(
-                "The fine pattern is found, but the evidence for the broad one is too weak."
-            ),
+            "The fine pattern is found, but the evidence for the broad one is too weak.",
             example={"M": 2, "q": 2},
         ),
     ),
     drawing=_draw_signals,
     hints=(
-        Message("A faint pattern needs many witnesses. A fine one needs close witnesses."),
-        Message("With a large q only the nearest neighbour counts, however large M is."),
+        "A faint pattern needs many witnesses. A fine one needs close witnesses.",
+        "With a large q only the nearest neighbour counts, however large M is.",
     ),
 )
 

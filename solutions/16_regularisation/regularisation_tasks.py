@@ -10,12 +10,8 @@ import numpy as np
 from lecture_lib import datasets, viz
 from lecture_lib._arrays import Array
 from lecture_lib.backprop import Network, Objective, finite_differences, levenberg_marquardt
-from lecture_lib.course.tasks.by_hand import ByHand
-from lecture_lib.course.tasks.goal import Drawing, Goal, Shortfall
-from lecture_lib.course.tasks.implement import Implement
-from lecture_lib.course.tasks.task import Case
-from lecture_lib.course.tasks.values import Mistake
-from lecture_lib.language import Message, tr
+from lecture_lib.course.tasks import ByHand, Case, Drawing, Goal, Implement, Mistake, Shortfall
+from lecture_lib.language import tr
 from lecture_lib.regularisation import Curvature, DoubleBackprop
 from lecture_lib.viz.curves import CurvePlot
 
@@ -42,11 +38,11 @@ shrinkage = ByHand(
     mistakes=(
         Mistake(
             lambda p, q, **rest: _shrunk(p, p, **rest),
-            Message("You used the diagonal of H. The factors come from its eigenvalues."),
+            "You used the diagonal of H. The factors come from its eigenvalues.",
         ),
         Mistake(
             lambda p, q, **rest: _shrunk(p - q, p + q, **rest),
-            Message("The two factors are right, but each is on the other's eigenvector."),
+            "The two factors are right, but each is on the other's eigenvector.",
         ),
         Mistake(
             lambda p, q, w1, w2, nu: [
@@ -54,12 +50,12 @@ shrinkage = ByHand(
                 w2 * (p - q) / (p - q + nu),
                 _shrunk(p + q, p - q, w1, w2, nu)[2],
             ],
-            Message("The factors multiply the parts along the eigenvectors, not w₁ and w₂."),
+            "The factors multiply the parts along the eigenvectors, not w₁ and w₂.",
         ),
     ),
     hints=(
-        Message("Multiply H by (1, 1) and by (1, −1) to read off the eigenvalues."),
-        Message("Write the best weights as a·(1, 1) + b·(1, −1), and shrink a and b."),
+        "Multiply H by (1, 1) and by (1, −1) to read off the eigenvalues.",
+        "Write the best weights as a·(1, 1) + b·(1, −1), and shrink a and b.",
     ),
 )
 
@@ -95,20 +91,20 @@ input_gradient = Implement(
     mistakes=(
         Mistake(
             partial(_input_gradient, slopes=False),
-            Message("On the way back, each hidden layer multiplies the signal by 1 − h²."),
+            "On the way back, each hidden layer multiplies the signal by 1 − h².",
         ),
         Mistake(
             partial(_input_gradient, errors=False),
-            Message("That is the slope of the outputs. For the error's, start from Y − D."),
+            "That is the slope of the outputs. For the error's, start from Y − D.",
         ),
         Mistake(
             lambda X, D, layers: _input_gradient(X, D, layers) / len(X),
-            Message("Each row belongs to one sample's own error, so do not divide by N."),
+            "Each row belongs to one sample's own error, so do not divide by N.",
         ),
     ),
     hints=(
-        Message("Keep each hidden layer's activities in a list during the forward pass."),
-        Message("The inputs have no activation function, so the last step back is only Wᵀ."),
+        "Keep each hidden layer's activities in a list during the forward pass.",
+        "The inputs have no activation function, so the last step back is only Wᵀ.",
     ),
 )
 
@@ -135,24 +131,20 @@ absorb = Implement(
     mistakes=(
         Mistake(
             lambda W, b, mean, scale: (W / scale[:, None], b),
-            Message("The biases must change too, to make up for the means."),
+            "The biases must change too, to make up for the means.",
         ),
         Mistake(
             lambda W, b, mean, scale: (W / scale[:, None], b - mean @ W),
-            Message("In the biases, the means must be divided by the scales as well."),
+            "In the biases, the means must be divided by the scales as well.",
         ),
         Mistake(
             lambda W, b, mean, scale: _absorb(W, b, mean, 1 / scale),
-            Message("An input with a large scale needs smaller weights, not larger ones."),
+            "An input with a large scale needs smaller weights, not larger ones.",
         ),
     ),
     hints=(
-        Message(
-            "Multiply out `((X - mean) / scale) @ W + b`, and collect the terms without X."
-        ),
-        Message(
-            "Each input owns a row of W. `scale[:, None]` is a column that lines up with them."
-        ),
+        "Multiply out `((X - mean) / scale) @ W + b`, and collect the terms without X.",
+        "Each input owns a row of W. `scale[:, None]` is a column that lines up with them.",
     ),
 )
 
@@ -184,22 +176,18 @@ bend_bug = Implement(
     mistakes=(
         Mistake(
             partial(_bends, cancel=True),
-            Message(
-                "The derivatives are right now. But on a saddle, opposite bends still cancel."
-            ),
+            "The derivatives are right now. But on a saddle, opposite bends still cancel.",
             credit=0.5,
         ),
         Mistake(
             partial(_bends, power=1),
-            Message(
-                "Bends no longer cancel. Now count the factors that the chain rule brings out."
-            ),
+            "Bends no longer cancel. Now count the factors that the chain rule brings out.",
             credit=0.5,
         ),
     ),
     hints=(
-        Message("Differentiate tanh(ux) twice by x."),
-        Message("What does the function charge at a point where the two bends are 3 and −3?"),
+        "Differentiate tanh(ux) twice by x.",
+        "What does the function charge at a point where the two bends are 3 and −3?",
     ),
 )
 
@@ -252,24 +240,24 @@ crash = Goal(
     id="regularisation.crash",
     points=2,
     controls={
-        "nu": viz.LogSlider(Message("strength ν"), 1e-7, 1e-2, 1e-7, step=0.1),
-        "points": viz.Slider(Message("grid points M"), 5, 60, 10),
+        "nu": viz.LogSlider("strength ν", 1e-7, 1e-2, 1e-7, step=0.1),
+        "points": viz.Slider("grid points M", 5, 60, 10),
     },
     experiment=_smooth,
     shortfalls=(
         Shortfall(
             lambda outcome: _mse(outcome[0]) > _MOST_ERROR,
-            Message("The curve is too far from the samples."),
+            "The curve is too far from the samples.",
             example={"nu": 0.01, "points": 60},
         ),
         Shortfall(
             lambda outcome: _bending(outcome[0]) > _MOST_BENDING,
-            Message("The curve bends too much."),
+            "The curve bends too much.",
             example={"nu": 1e-4, "points": 10},
         ),
     ),
     drawing=_draw_crash,
-    hints=(Message("If raising ν does not lower Ω, look where the curve has its corners."),),
+    hints=("If raising ν does not lower Ω, look where the curve has its corners.",),
 )
 
 TASKS = [shrinkage, input_gradient, absorb, bend_bug, crash]

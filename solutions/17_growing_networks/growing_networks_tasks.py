@@ -10,13 +10,9 @@ import numpy as np
 
 from lecture_lib import growing, viz
 from lecture_lib._arrays import Array
-from lecture_lib.course.tasks.by_hand import ByHand
-from lecture_lib.course.tasks.goal import Drawing, Goal, Shortfall
-from lecture_lib.course.tasks.implement import Implement
-from lecture_lib.course.tasks.task import Case
-from lecture_lib.course.tasks.values import Mistake
+from lecture_lib.course.tasks import ByHand, Case, Drawing, Goal, Implement, Mistake, Shortfall
 from lecture_lib.growing.candidates import covariance
-from lecture_lib.language import Message, tr
+from lecture_lib.language import tr
 from lecture_lib.viz.curves import CurvePlot
 
 
@@ -51,26 +47,24 @@ daughters = Implement(
     mistakes=(
         Mistake(
             _swapped,
-            Message(
-                "The daughters are swapped. The off-daughter fires where the parent is wrongly on."
-            ),
+            "The daughters are swapped. The off-daughter fires where the parent is wrongly on.",
         ),
         Mistake(
             lambda X, d, w, b: (*_daughters(X, d, w, b + 0.5)[:2], _daughters(X, d, w, b)[2]),
-            Message("A unit whose net input is exactly 0 is off."),
+            "A unit whose net input is exactly 0 is off.",
         ),
         Mistake(
             lambda X, d, w, b: (d < 0, d > 0, _daughters(X, d, w, b)[2]),
-            Message("A daughter must stay silent wherever her parent is already right."),
+            "A daughter must stay silent wherever her parent is already right.",
         ),
         Mistake(
             lambda X, d, w, b: (*_daughters(X, d, w, b)[:2], np.abs(X @ w + b).max()),
-            Message("That strength can only just cancel the net input. Add 1, to overrule it."),
+            "That strength can only just cancel the net input. Add 1, to overrule it.",
         ),
     ),
     hints=(
-        Message("Compute the net inputs `a` first. The parent is on where `a > 0`."),
-        Message("Join two conditions with `&`, each in its own brackets."),
+        "Compute the net inputs `a` first. The parent is on where `a > 0`.",
+        "Join two conditions with `&`, each in its own brackets.",
     ),
 )
 
@@ -105,20 +99,18 @@ faithful_bug = Implement(
     mistakes=(
         Mistake(
             partial(_mixed_groups, mixed=_balanced),
-            Message("The groups are right now. But one with targets 1, 1 and −1 is mixed too."),
+            "The groups are right now. But one with targets 1, 1 and −1 is mixed too.",
             credit=0.5,
         ),
         Mistake(
             partial(_mixed_groups, key=sum),
-            Message(
-                "Mixed groups are recognised now, but different codes still share a group."
-            ),
+            "Mixed groups are recognised now, but different codes still share a group.",
             credit=0.5,
         ),
     ),
     hints=(
-        Message("Which group does the code (1, −1) join? And the code (−1, 1)?"),
-        Message("An array cannot be the key of a dictionary, but a tuple can."),
+        "Which group does the code (1, −1) join? And the code (−1, 1)?",
+        "An array cannot be the key of a dictionary, but a tuple can.",
     ),
 )
 
@@ -147,30 +139,28 @@ pool_scores = Implement(
     mistakes=(
         Mistake(
             lambda V, errors: np.abs(V.T @ errors).sum(axis=1),
-            Message("Subtract the means first, or a constant candidate would score well."),
+            "Subtract the means first, or a constant candidate would score well.",
         ),
         Mistake(
             lambda V, errors: np.abs((V - V.mean()).T @ (errors - errors.mean())).sum(axis=1),
-            Message("Each column needs its own mean: use `mean(axis=0)`."),
+            "Each column needs its own mean: use `mean(axis=0)`.",
         ),
         Mistake(
             lambda V, errors: np.abs(_products(V, errors).sum(axis=1)),
-            Message(
-                "Take the absolute value for each output before adding, or they can cancel."
-            ),
+            "Take the absolute value for each output before adding, or they can cancel.",
         ),
         Mistake(
             lambda V, errors: _products(V, errors).sum(axis=1),
-            Message("The absolute value is missing. Either sign of covariance is useful."),
+            "The absolute value is missing. Either sign of covariance is useful.",
         ),
         Mistake(
             lambda V, errors: _scores(V, errors) / len(V),
-            Message("You averaged over the samples. The score is their sum."),
+            "You averaged over the samples. The score is their sum.",
         ),
     ),
     hints=(
-        Message("Centre each column. One matrix product then gives every sum over samples."),
-        Message("That product has a row for each candidate and a column for each output."),
+        "Centre each column. One matrix product then gives every sum over samples.",
+        "That product has a row for each candidate and a column for each output.",
     ),
 )
 
@@ -190,21 +180,19 @@ count_weights = ByHand(
     },
     reference=_weights,
     mistakes=(
-        Mistake(
-            partial(_weights, bias=0), Message("Every hidden and output unit has a bias too.")
-        ),
+        Mistake(partial(_weights, bias=0), "Every hidden and output unit has a bias too."),
         Mistake(
             lambda n, K, H: np.subtract(_weights(n, K, H), [0, K * n, K * n]),
-            Message("The outputs keep their direct weights from the inputs."),
+            "The outputs keep their direct weights from the inputs.",
         ),
         Mistake(
             lambda n, K, H: np.add(_weights(n, K, H), [1, 0, H]),
-            Message("A hidden unit reads the units before it, but not itself."),
+            "A hidden unit reads the units before it, but not itself.",
         ),
     ),
     hints=(
-        Message("Sketch the lesson's grid of wires. How many rows cross each column?"),
-        Message("1 + 2 + … + (H − 1) = H(H − 1)/2."),
+        "Sketch the lesson's grid of wires. How many rows cross each column?",
+        "1 + 2 + … + (H − 1) = H(H − 1)/2.",
     ),
 )
 
@@ -253,24 +241,24 @@ be_the_candidate = Goal(
     id="growing_networks.be_the_candidate",
     points=2,
     controls={
-        "centre": viz.Slider(Message("centre c"), -1, 1, 0.5, step=0.05),
-        "steepness": viz.Slider(Message("steepness s"), 0.5, 20, 10, step=0.5),
+        "centre": viz.Slider("centre c", -1, 1, 0.5, step=0.05),
+        "steepness": viz.Slider("steepness s", 0.5, 20, 10, step=0.5),
     },
     experiment=_candidate,
     shortfalls=(
         Shortfall(
             lambda v: _share_left(v) > 0.17,
-            Message("Too much error is left. Put the step where the errors change fastest."),
+            "Too much error is left. Put the step where the errors change fastest.",
             example={"centre": 0.5, "steepness": 10},
         ),
         Shortfall(
             lambda v: _share_left(v) > 0.01,
-            Message("Closer, but over 1% is left. The highest score is not the best fit."),
+            "Closer, but over 1% is left. The highest score is not the best fit.",
             example={"centre": -0.35, "steepness": 8},
         ),
     ),
     drawing=_draw_candidate,
-    hints=(Message("Find the centre by the score. Then set the steepness by the error left."),),
+    hints=("Find the centre by the score. Then set the steepness by the error left.",),
 )
 
 TASKS = [daughters, faithful_bug, pool_scores, count_weights, be_the_candidate]

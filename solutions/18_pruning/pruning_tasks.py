@@ -8,11 +8,7 @@ import numpy as np
 
 from lecture_lib import pruning, viz
 from lecture_lib._arrays import Array
-from lecture_lib.course.tasks.by_hand import ByHand
-from lecture_lib.course.tasks.goal import Drawing, Goal, Shortfall
-from lecture_lib.course.tasks.implement import Implement
-from lecture_lib.course.tasks.task import Case
-from lecture_lib.course.tasks.values import Mistake
+from lecture_lib.course.tasks import ByHand, Case, Drawing, Goal, Implement, Mistake, Shortfall
 from lecture_lib.language import Message, tr
 
 
@@ -40,25 +36,21 @@ saliencies = ByHand(
     mistakes=(
         Mistake(
             lambda **numbers: 2 * _saliencies(**numbers),
-            Message("All four are twice too large. Both formulas have a factor of ½."),
+            "All four are twice too large. Both formulas have a factor of ½.",
             credit=0.5,
         ),
         Mistake(
             lambda **numbers: _saliencies(**numbers | {"H12": 0}),
-            Message(
-                "The diagonal of G is not 1 over the diagonal of H. Invert the whole matrix."
-            ),
+            "The diagonal of G is not 1 over the diagonal of H. Invert the whole matrix.",
         ),
         Mistake(
             _unswapped,
-            Message(
-                "In the inverse of a 2 × 2 matrix, the two diagonal entries change places."
-            ),
+            "In the inverse of a 2 × 2 matrix, the two diagonal entries change places.",
         ),
     ),
     hints=(
-        Message("The inverse of [[a, b], [b, c]] is [[c, −b], [−b, a]] divided by ac − b²."),
-        Message("A repair can only help, so the surgeon's saliencies must be the smaller."),
+        "The inverse of [[a, b], [b, c]] is [[c, −b], [−b, a]] divided by ac − b².",
+        "A repair can only help, so the surgeon's saliencies must be the smaller.",
     ),
 )
 
@@ -92,29 +84,27 @@ group = Implement(
     mistakes=(
         Mistake(
             _separate_repairs,
-            Message(
-                "You added up separate repairs, and each moves the other deleted weights off "
-                "zero. Use the whole block of G, not only its diagonal."
-            ),
+            "You added up separate repairs, and each moves the other deleted weights off "
+            "zero. Use the whole block of G, not only its diagonal.",
         ),
         Mistake(
             lambda w, G, group: (
                 _delete_group(w, G, group)[0] - w,
                 _delete_group(w, G, group)[1],
             ),
-            Message("That is the change Δw. Return the weights after the change."),
+            "That is the change Δw. Return the weights after the change.",
         ),
         Mistake(
             lambda w, G, group: (
                 _delete_group(w, G, group)[0],
                 2 * _delete_group(w, G, group)[1],
             ),
-            Message("The cost lacks its factor of ½."),
+            "The cost lacks its factor of ½.",
         ),
     ),
     hints=(
-        Message("The block is `G[group][:, group]`. `G[group, group]` is only its diagonal."),
-        Message("Write out the rows of w + Δw that belong to the group, and set them to zero."),
+        "The block is `G[group][:, group]`. `G[group, group]` is only its diagonal.",
+        "Write out the rows of w + Δw that belong to the group, and set them to zero.",
     ),
 )
 
@@ -138,20 +128,20 @@ forget = Implement(
     mistakes=(
         Mistake(
             partial(_rank_one, outer=-1, inner=1),
-            Message("That adds the sample a second time. It should be taken out."),
+            "That adds the sample a second time. It should be taken out.",
         ),
         Mistake(
             partial(_rank_one, inner=1),
-            Message("One sign is right. But jjᵀ also appears, hidden, in the denominator."),
+            "One sign is right. But jjᵀ also appears, hidden, in the denominator.",
         ),
         Mistake(
             lambda G, j, N: G + (G @ j) @ (G @ j) / (N - j @ G @ j),
-            Message("`u @ u` is one number. The matrix uuᵀ is `np.outer(u, u)`."),
+            "`u @ u` is one number. The matrix uuᵀ is `np.outer(u, u)`.",
         ),
     ),
     hints=(
-        Message("Subtracting jjᵀ/N is the same as adding jjᵀ/(−N)."),
-        Message("Undo the lesson's example: G = 1/5, j = 2 and N = 1 must give back 1."),
+        "Subtracting jjᵀ/N is the same as adding jjᵀ/(−N).",
+        "Undo the lesson's example: G = 1/5, j = 2 and N = 1 must give back 1.",
     ),
 )
 
@@ -178,15 +168,13 @@ damage_bug = Implement(
     mistakes=(
         Mistake(
             partial(_damage, power=1),
-            Message(
-                "The right number of weights go now. Compare the saliency with the lesson's."
-            ),
+            "The right number of weights go now. Compare the saliency with the lesson's.",
             credit=0.5,
         ),
     ),
     hints=(
-        Message("What is the saliency of a weight that has just been deleted?"),
-        Message("If a weight is doubled, by what factor should its saliency grow?"),
+        "What is the saliency of a weight that has just been deleted?",
+        "If a weight is doubled, by what factor should its saliency grow?",
     ),
 )
 
@@ -233,15 +221,15 @@ operation = Goal(
     id="pruning.operation",
     points=2,
     controls={
-        "deleted": viz.Slider(Message("unit to delete"), 1, 3, 3),
-        "first": viz.Slider(Message("left weight"), 0.1, 2.5, 0.9, step=0.05),
-        "second": viz.Slider(Message("right weight"), 0.1, 2.5, 1, step=0.05),
+        "deleted": viz.Slider("unit to delete", 1, 3, 3),
+        "first": viz.Slider("left weight", 0.1, 2.5, 0.9, step=0.05),
+        "second": viz.Slider("right weight", 0.1, 2.5, 1, step=0.05),
     },
     experiment=_operate,
     shortfalls=(
         Shortfall(
             lambda w: _beyond_repair(w) and _rise(w) < 2 * _ALLOWED,
-            Message("This is a good repair, but none is good enough after deleting this unit."),
+            "This is a good repair, but none is good enough after deleting this unit.",
             example={"deleted": 3, "first": 0.5, "second": 1.8},
         ),
         Shortfall(
@@ -251,9 +239,7 @@ operation = Goal(
         ),
     ),
     drawing=_draw_operation,
-    hints=(
-        Message("Which bump can the other two imitate best? Its weight need not be small."),
-    ),
+    hints=("Which bump can the other two imitate best? Its weight need not be small.",),
 )
 
 TASKS = [saliencies, group, forget, damage_bug, operation]

@@ -11,12 +11,8 @@ import numpy as np
 
 from lecture_lib import vc, viz
 from lecture_lib._arrays import Array
-from lecture_lib.course.tasks.by_hand import ByHand
-from lecture_lib.course.tasks.goal import Drawing, Goal, Shortfall
-from lecture_lib.course.tasks.implement import Implement
-from lecture_lib.course.tasks.task import Case
-from lecture_lib.course.tasks.values import Mistake
-from lecture_lib.language import Message, tr
+from lecture_lib.course.tasks import ByHand, Case, Drawing, Goal, Implement, Mistake, Shortfall
+from lecture_lib.language import tr
 
 
 def _table_case(rng: np.random.Generator, size: int) -> Case:
@@ -62,32 +58,30 @@ dimension = Implement(
     mistakes=(
         Mistake(
             lambda table: _dimension(table) + 1,
-            Message(
-                "That is the first size that cannot be shattered. Return the last that can."
-            ),
+            "That is the first size that cannot be shattered. Return the last that can.",
         ),
         Mistake(
             partial(_dimension, enough=all),
-            Message("One shattered set of a size is enough, and it may be any of the sets."),
+            "One shattered set of a size is enough, and it may be any of the sets.",
         ),
         Mistake(
             lambda table: int(log2(len(table))),
-            Message("Having 2ᵏ rows is not enough. They must all differ on the same k points."),
+            "Having 2ᵏ rows is not enough. They must all differ on the same k points.",
         ),
         Mistake(
             lambda table: min(_dimension(table), table.shape[1] - 1),
-            Message("Nearly. The rows may show every pattern on all the columns at once."),
+            "Nearly. The rows may show every pattern on all the columns at once.",
             credit=2 / 3,
         ),
         Mistake(
             lambda table: max(_dimension(table), 1),
-            Message("Nearly. If no column holds both labels, the dimension is 0."),
+            "Nearly. If no column holds both labels, the dimension is 0.",
             credit=2 / 3,
         ),
     ),
     hints=(
-        Message("`combinations(range(n), k)` gives every set of k columns."),
-        Message("k columns are shattered if `np.unique(..., axis=0)` leaves 2ᵏ of their rows."),
+        "`combinations(range(n), k)` gives every set of k columns.",
+        "k columns are shattered if `np.unique(..., axis=0)` leaves 2ᵏ of their rows.",
     ),
 )
 
@@ -99,27 +93,27 @@ unions = Implement(
     library=(vc.phi, vc.cover),
     tolerance=1e-12,
     mistakes=(
-        Mistake(vc.phi, Message("That is Φ(k, N). But each interval has two ends.")),
+        Mistake(vc.phi, "That is Φ(k, N). But each interval has two ends."),
         Mistake(
             lambda k, N: comb(N + 1, 2 * k),
-            Message("You counted exactly k runs of ones. There may be fewer."),
+            "You counted exactly k runs of ones. There may be fewer.",
         ),
         Mistake(
             lambda k, N: comb(N + 1, 2 * k) + 1,
-            Message("You counted k runs of ones, or none. Count the numbers in between too."),
+            "You counted k runs of ones, or none. Count the numbers in between too.",
         ),
         Mistake(
             lambda k, N: vc.phi(2 * k, N) - 1,
-            Message("One is missing: the labelling with every point off."),
+            "One is missing: the labelling with every point off.",
         ),
         Mistake(
             lambda k, N: sum(comb(N, 2 * runs) for runs in range(k + 1)),
-            Message("N points leave N + 1 slots, counting the two ends."),
+            "N points leave N + 1 slots, counting the two ends.",
         ),
     ),
     hints=(
-        Message("A labelling with exactly j runs of ones is fixed by 2j different slots."),
-        Message("Add up over j. For k = 1 you should get the lesson's count for intervals."),
+        "A labelling with exactly j runs of ones is fixed by 2j different slots.",
+        "Add up over j. For k = 1 you should get the lesson's count for intervals.",
     ),
 )
 
@@ -148,16 +142,16 @@ gap_bug = Implement(
     mistakes=(
         Mistake(
             partial(_gap, samples=1),
-            Message("The logarithm is right now. But the ghost sample is labelled too."),
+            "The logarithm is right now. But the ghost sample is labelled too.",
             credit=0.5,
         ),
         Mistake(
             partial(_gap, ln=log10),
-            Message("The count is right now. But which logarithm undoes the exponential?"),
+            "The count is right now. But which logarithm undoes the exponential?",
             credit=0.5,
         ),
     ),
-    hints=(Message("Solve the bound for ε on paper, and compare it with the code."),),
+    hints=("Solve the bound for ε on paper, and compare it with the code.",),
 )
 
 
@@ -178,11 +172,11 @@ sample_size = ByHand(
     },
     reference=_design,
     mistakes=(
-        Mistake(partial(_design, bias=0), Message("The biases count as weights.")),
-        Mistake(partial(_design, output=0), Message("The output is one of the M units too.")),
-        Mistake(partial(_design, ln=log2), Message("The theorem has the natural logarithm.")),
+        Mistake(partial(_design, bias=0), "The biases count as weights."),
+        Mistake(partial(_design, output=0), "The output is one of the M units too."),
+        Mistake(partial(_design, ln=log2), "The theorem has the natural logarithm."),
     ),
-    hints=(Message("Count the weights into the hidden layer, then those into the output."),),
+    hints=("Count the weights into the hidden layer, then those into the output.",),
 )
 
 _POINTS = 0.5 ** np.arange(1, 6)
@@ -215,24 +209,24 @@ def _draw_sine() -> Drawing:
 one_weight = Goal(
     id="vc_dimension.one_weight",
     points=2,
-    controls={"w": viz.Slider(Message("frequency w"), 1, 200, 10)},
+    controls={"w": viz.Slider("frequency w", 1, 200, 10)},
     experiment=lambda w: w,
     shortfalls=(
         Shortfall(
             lambda w: _wrong(w)[3:].any(),
-            Message("Settle the two points on the left first: they change most slowly."),
+            "Settle the two points on the left first: they change most slowly.",
             example={"w": 10},
         ),
         Shortfall(
             lambda w: _wrong(w).any(),
-            Message("The two points on the left are right. Now take smaller steps."),
+            "The two points on the left are right. Now take smaller steps.",
             example={"w": 105},
         ),
     ),
     drawing=_draw_sine,
     hints=(
-        Message("The label at x flips each time that w grows by π/x."),
-        Message("Each point halves the range of w that is left, like a binary digit."),
+        "The label at x flips each time that w grows by π/x.",
+        "Each point halves the range of w that is left, like a binary digit.",
     ),
 )
 

@@ -11,14 +11,10 @@ from matplotlib.colors import ListedColormap
 
 from lecture_lib import viz
 from lecture_lib._arrays import Array
-from lecture_lib.course.tasks.by_hand import ByHand
-from lecture_lib.course.tasks.goal import Drawing, Goal, Shortfall
-from lecture_lib.course.tasks.implement import Implement
-from lecture_lib.course.tasks.task import Case
-from lecture_lib.course.tasks.values import Mistake
+from lecture_lib.course.tasks import ByHand, Case, Drawing, Goal, Implement, Mistake, Shortfall
 from lecture_lib.datasets import Encoding
 from lecture_lib.datasets.groups import matching
-from lecture_lib.language import Message, tr
+from lecture_lib.language import tr
 
 
 def _gaps_case(rng: np.random.Generator, size: int) -> Case:
@@ -53,30 +49,26 @@ fill_gaps = Implement(
     mistakes=(
         Mistake(
             partial(_fill, typical=lambda old, new: np.nanmedian(new, axis=0)),
-            Message(
-                "Those are the medians of the new rows. Learn them from the training rows."
-            ),
+            "Those are the medians of the new rows. Learn them from the training rows.",
         ),
         Mistake(
             partial(_fill, typical=lambda old, new: np.nanmean(old, axis=0)),
-            Message("You filled the gaps with the mean. An outlier moves the median less."),
+            "You filled the gaps with the mean. An outlier moves the median less.",
             credit=0.5,
         ),
         Mistake(
             partial(_fill, flagged=lambda old, new: np.isnan(new).any(axis=0)),
-            Message(
-                "The training rows decide which columns get a flag. Otherwise the model would "
-                "meet inputs that it has no weights for."
-            ),
+            "The training rows decide which columns get a flag. Otherwise the model would "
+            "meet inputs that it has no weights for.",
             credit=0.5,
         ),
         Mistake(
             partial(_fill, flagged=lambda old, new: slice(None)),
-            Message("You flag every column. Flag only those that had a gap in training."),
+            "You flag every column. Flag only those that had a gap in training.",
             credit=0.5,
         ),
     ),
-    hints=(Message("`np.isnan` finds the gaps, and `np.nanmedian` ignores them."),),
+    hints=("`np.isnan` finds the gaps, and `np.nanmedian` ignores them.",),
 )
 
 
@@ -114,21 +106,21 @@ linked_groups = Implement(
     mistakes=(
         Mistake(
             lambda patient, device: _first_alike(matching([patient, device])),
-            Message("You join rows that share both. Sharing either one is enough for a leak."),
+            "You join rows that share both. Sharing either one is enough for a leak.",
         ),
         Mistake(
             lambda patient, device: _links(patient, device).argmax(axis=1),
-            Message("You follow one link only. Go on until no row's number changes."),
+            "You follow one link only. Go on until no row's number changes.",
             credit=1 / 3,
         ),
         Mistake(
             lambda patient, device: _first_alike(patient),
-            Message("The patients stay together, but a device can still be on both sides."),
+            "The patients stay together, but a device can still be on both sides.",
         ),
     ),
     hints=(
-        Message("Start with each row as a group of its own: `np.arange(N)`."),
-        Message("Give each row the lowest number among the rows linked to it, and repeat."),
+        "Start with each row as a group of its own: `np.arange(N)`.",
+        "Give each row the lowest number among the rows linked to it, and repeat.",
     ),
 )
 
@@ -152,16 +144,16 @@ paired_error = ByHand(
     mistakes=(
         Mistake(
             lambda A, B: [_paired(A, B)[0], np.sqrt(np.var([A, B], axis=1, ddof=1).sum()) / 2],
-            Message("You treated A and B as unrelated. Subtract within each site first."),
+            "You treated A and B as unrelated. Subtract within each site first.",
         ),
-        Mistake(partial(_paired, ddof=0), Message("Divide the sum of squares by G − 1.")),
+        Mistake(partial(_paired, ddof=0), "Divide the sum of squares by G − 1."),
         Mistake(
             partial(_paired, root=1),
-            Message("That is the spread of one difference. Their mean varies less, by √G."),
+            "That is the spread of one difference. Their mean varies less, by √G.",
         ),
-        Mistake(lambda A, B: _paired(B, A), Message("Subtract the other way: B minus A.")),
+        Mistake(lambda A, B: _paired(B, A), "Subtract the other way: B minus A."),
     ),
-    hints=(Message("Write down the four differences. You need A and B for nothing else."),),
+    hints=("Write down the four differences. You need A and B for nothing else.",),
 )
 
 
@@ -192,18 +184,16 @@ bootstrap_bug = Implement(
     mistakes=(
         Mistake(
             partial(_leads, once=True),
-            Message("The comparison is now paired. But a row drawn twice must count twice."),
+            "The comparison is now paired. But a row drawn twice must count twice.",
             credit=0.5,
         ),
         Mistake(
             partial(_leads, paired=False),
-            Message(
-                "Repeats now count. But the two classifiers are still scored on different rows."
-            ),
+            "Repeats now count. But the two classifiers are still scored on different rows.",
             credit=0.5,
         ),
     ),
-    hints=(Message("If A and B gave the same answers, every lead would have to be 0."),),
+    hints=("If A and B gave the same answers, every lead would have to be 0.",),
 )
 
 _HOURS, _FOLDS, _NEAR, _KEPT = 600, 5, 0.97, 0.7
@@ -271,24 +261,24 @@ honest_folds = Goal(
     id="your_own_data.honest_folds",
     points=2,
     controls={
-        "block": viz.Slider(Message("hours in a block"), 1, 12, 1),
-        "gap": viz.Slider(Message("unused on each side"), 0, 10, 0),
+        "block": viz.Slider("hours in a block", 1, 12, 1),
+        "gap": viz.Slider("unused on each side", 0, 10, 0),
     },
     experiment=_blocked,
     shortfalls=(
         Shortfall(
             lambda estimate: estimate.kept < _KEPT,
-            Message("Too many hours go unused. Fewer blocks have fewer edges."),
+            "Too many hours go unused. Fewer blocks have fewer edges.",
             example={"block": 5, "gap": 6},
         ),
         Shortfall(
             lambda estimate: estimate.ratio < _NEAR,
-            Message("Held-out hours still have close relatives among the training hours."),
+            "Held-out hours still have close relatives among the training hours.",
             example={"block": 1, "gap": 0},
         ),
     ),
     drawing=_draw_folds,
-    hints=(Message("Which hours of a held-out block are nearest to the training hours?"),),
+    hints=("Which hours of a held-out block are nearest to the training hours?",),
 )
 
 TASKS = [fill_gaps, linked_groups, paired_error, bootstrap_bug, honest_folds]

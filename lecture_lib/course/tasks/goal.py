@@ -1,21 +1,23 @@
 """Tasks in which the student reaches a goal by moving the controls of a widget."""
 
 from collections.abc import Callable, Iterable, Mapping
-from dataclasses import dataclass
-from typing import Any
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
-from matplotlib.artist import Artist
-from matplotlib.figure import Figure
 
-from lecture_lib.backprop import DivergenceError
-from lecture_lib.course.tasks.task import Caller, Case, Reply, Task, Verdict
+from lecture_lib.course.tasks.task import Caller, Case, Reply, Task, Text, Verdict, as_message
 from lecture_lib.course.tasks.values import settings_reply
 from lecture_lib.language import Message, tr
-from lecture_lib.viz.controls import Control
-from lecture_lib.viz.explorer import Explorer
 
-Drawing = tuple[Figure, Callable[[Any], Iterable[Artist | str]]]
+if TYPE_CHECKING:  # the command and the grader start without Matplotlib and the mathematics
+    from matplotlib.artist import Artist
+    from matplotlib.figure import Figure
+
+    from lecture_lib.viz.controls import Control
+    from lecture_lib.viz.explorer import Explorer
+
+Drawing = tuple["Figure", Callable[[Any], Iterable["Artist | str"]]]
 """A figure, and a function that shows an outcome in it, like an Explorer's `update`."""
 
 
@@ -24,7 +26,7 @@ class Shortfall:
     """One way to miss the goal: a test of the outcome, and a setting that misses like this."""
 
     applies: Callable[[Any], Any]
-    message: Message
+    message: Text
     example: Mapping[str, Any]
 
 
@@ -36,7 +38,7 @@ class Goal(Task):
     afresh, so the mark does not depend on the state of the widget.
     """
 
-    controls: Mapping[str, Control]
+    controls: Mapping[str, "Control"]
     experiment: Callable[..., Any]
     shortfalls: tuple[Shortfall, ...]
     drawing: Callable[[], Drawing]
@@ -48,6 +50,8 @@ class Goal(Task):
         return lambda answer: [settings_reply(answer)]
 
     def judge(self, cases: list[Case], replies: list[Reply]) -> Verdict:
+        from lecture_lib.backprop import DivergenceError
+
         if "blank" in replies[0]:
             return self.blank()
         values = replies[0].get("value")
@@ -63,11 +67,13 @@ class Goal(Task):
             missed = Message("With these values, training diverges.")
         return self.verdict(0, missed) if missed else self.verdict(1)
 
-    def explorer(self, variable: str) -> Explorer:
+    def explorer(self, variable: str) -> "Explorer":
         """The widget, which says whether the goal is met and gives the line to paste."""
+        from lecture_lib.viz.explorer import Explorer
+
         figure, show = self.drawing()
 
-        def update(**values: Any) -> list[Artist | str]:
+        def update(**values: Any) -> list["Artist | str"]:
             outcome = self.experiment(**values)
             missed = self._shortfall(outcome)
             if missed:
@@ -76,7 +82,12 @@ class Goal(Task):
                 state = "✓ " + tr("Goal met. Paste this line into the answer cell:")
             return [*show(outcome), state, f"{variable} = {values}"]
 
-        return Explorer(figure, update, **self.controls)
+        controls = {
+            name: replace(control, label=as_message(control.label))
+            for name, control in self.controls.items()
+        }
+        return Explorer(figure, update, **controls)
 
     def _shortfall(self, outcome: Any) -> Message | None:
-        return next((each.message for each in self.shortfalls if each.applies(outcome)), None)
+        missed = (each.message for each in self.shortfalls if each.applies(outcome))
+        return next(map(as_message, missed), None)

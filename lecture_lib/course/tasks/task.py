@@ -23,6 +23,13 @@ Reply = dict[str, Any]
 Caller = Callable[[Any], list[Reply]]
 """Given an answer, what it does in each trial."""
 
+Text = str | Message
+"""Words for the student, translated when shown. Only placeholders call for a Message."""
+
+
+def as_message(text: Text) -> Message:
+    return Message(text) if isinstance(text, str) else text
+
 
 class Status(Enum):
     RIGHT = "right"
@@ -81,7 +88,13 @@ class Task(ABC):
 
     id: str
     points: int
-    hints: tuple[Message, ...]
+    hints: tuple[Text, ...]
+
+    def __post_init__(self) -> None:
+        if isinstance(self.hints, Text):
+            raise ValueError(
+                f"The hints of {self.id} must be a tuple. End a lone one with a comma."
+            )
 
     @abstractmethod
     def draw(self, rng: np.random.Generator, student: str) -> list[Case]:
@@ -108,18 +121,22 @@ class Task(ABC):
     def verdict(
         self,
         share: float,
-        message: Message | None = None,
+        message: Text | None = None,
         example: tuple[tuple[str | Message, str], ...] = (),
         *,
         failed_on: Case | None = None,
     ) -> Verdict:
         """The verdict that gives this share of the points."""
+        message = as_message(message) if message else None
         if share == 1:
             return Verdict(Status.RIGHT, self.points, self.points, message)
         status = Status.PARTLY if share else Status.WRONG
         points = round(share * self.points, 2)
-        return Verdict(status, points, self.points, message, example, self.hints, failed_on)
+        return Verdict(status, points, self.points, message, example, self._hints(), failed_on)
 
     def blank(self, message: Message | None = None) -> Verdict:
         """The verdict on an untouched task."""
-        return Verdict(Status.BLANK, 0, self.points, message, hints=self.hints)
+        return Verdict(Status.BLANK, 0, self.points, message, hints=self._hints())
+
+    def _hints(self) -> tuple[Message, ...]:
+        return tuple(map(as_message, self.hints))

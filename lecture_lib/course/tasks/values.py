@@ -7,8 +7,7 @@ from typing import Any
 import numpy as np
 
 from lecture_lib._arrays import Array
-from lecture_lib.course.tasks.task import Reply
-from lecture_lib.language import Message
+from lecture_lib.course.tasks.task import Reply, Text
 
 MOST_NUMBERS = 100_000  # no task's answer comes near
 
@@ -18,7 +17,7 @@ class Mistake:
     """A known wrong answer: a function like the task's reference, and what to say about it."""
 
     function: Callable[..., Any]
-    message: Message
+    message: Text
     credit: float = 0.0
 
 

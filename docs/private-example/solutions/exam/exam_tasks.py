@@ -3,10 +3,7 @@
 import numpy as np
 
 from lecture_lib.backprop import relu
-from lecture_lib.course.tasks.by_hand import ByHand
-from lecture_lib.course.tasks.implement import Implement
-from lecture_lib.course.tasks.values import Mistake
-from lecture_lib.language import Message
+from lecture_lib.course.tasks import ByHand, Implement, Mistake
 
 TASKS = [
     Implement(
@@ -15,15 +12,15 @@ TASKS = [
         inputs=lambda rng, size: {"a": rng.normal(size=2 * size), "s": rng.uniform(0.01, 0.3)},
         reference=lambda a, s: np.where(a > 0, a, s * a),
         library=(relu,),
-        mistakes=(Mistake(lambda a, s: a, Message("The negative inputs are not scaled.")),),
-        hints=(Message("`np.where` chooses between two arrays."),),
+        mistakes=(Mistake(lambda a, s: a, "The negative inputs are not scaled."),),
+        hints=("`np.where` chooses between two arrays.",),
     ),
     ByHand(
         id="exam.count",
         points=1,
         numbers=lambda rng: {"n": int(rng.integers(3, 30)), "H": int(rng.integers(3, 30))},
         reference=lambda n, H: (n + 1) * H + H + 1,
-        mistakes=(Mistake(lambda n, H: n * H + H, Message("Count the biases too.")),),
-        hints=(Message("Count one layer at a time."),),
+        mistakes=(Mistake(lambda n, H: n * H + H, "Count the biases too."),),
+        hints=("Count one layer at a time.",),
     ),
 ]
