@@ -46,9 +46,8 @@ def inverse(H: ArrayLike, alpha: float = 1e-4) -> Array:
             f"H + αI is not positive definite with alpha={alpha:g}. Raise alpha, or scale the "
             "inputs and targets to a size near 1."
         ) from None
-    return scipy.linalg.cho_solve(
-        factor, identity, check_finite=False
-    ).T  # the same G, quicker to read by rows
+    G = scipy.linalg.cho_solve(factor, identity, check_finite=False)
+    return G.T  # G is symmetric, and this way round is quicker to read by rows
 
 
 def recursive_inverse(J: ArrayLike, alpha: float = 1e-4, *, N: int | None = None) -> Array:
