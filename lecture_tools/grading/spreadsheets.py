@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from lecture_lib.datasets.tables.cells import MOST_BYTES, read_cells
+from lecture_lib.datasets.tables.labels import as_text
 from lecture_tools.saving import UserError
 
 
@@ -32,14 +33,10 @@ def readings(path: Path) -> Iterator[list[list[str]]]:
     errors = []
     for separator in ",;\t":
         try:
-            rows = read_cells(path, separator).rows
+            rows, *_ = read_cells(path, separator)
         except ValueError as error:
             errors.append(error)
         else:
-            yield [[_text(cell) for cell in row] for row in rows]
+            yield [[*map(as_text, row)] for row in rows]
     if errors and (len(errors) == 3 or path.read_bytes().count(b'"') % 2):
         raise UserError(f"{path}: {errors[0]}")
-
-
-def _text(cell: str | float) -> str:
-    return cell.strip() if isinstance(cell, str) else f"{cell:g}"

@@ -12,6 +12,7 @@ from numpy.testing import assert_array_equal
 from lecture_lib.datasets import Encoding, read_table
 from lecture_lib.datasets.tables import cells
 from lecture_lib.language import speaking
+from lecture_tools.grading.spreadsheets import readings
 
 SAMPLES = Path(__file__).with_name("samples")
 
@@ -27,6 +28,16 @@ def read(text, /, **options):
         ("es_thousands.csv", 3, "Producción", [1204.5, 987.25, 12040], "decimal marks"),
         ("it_units_row.csv", 3, "velocità", [1.5, 2, 2.5], "units: [m/s], [m]"),
         ("footer.csv", 2, "y", [0.5, 0.75, 1.5], "Footer rows left out: 2"),
+        ("it_towns.csv", 3, "Città", ["Forlì", "Cantù", "Milano"], "cp1252"),
+        ("quoted_semicolons.csv", 3, "tools", ["Python;R", "C;R", "Go;C"], "by ','"),
+        ("not_a_mean.csv", 2, "valor", [1, 9, 4], "Rows: 3"),
+        ("summary_rows.csv", 2, "time", [1, 2, 6], "Footer rows left out: 3"),
+        ("row_names.txt", 2, "u", [1.5, 2.5, 3.5], "only numbers the rows"),
+        ("two_headers.csv", 3, "t", [3.5, 4.5, 2], "Row 2 was left out"),
+        ("negative_money.csv", 4, "code", ["02116", "00950", "08001"], "leading zeros"),
+        ("negative_money.csv", 4, "a", [-118.61, 20, 5.25], "the sign €"),
+        ("negative_money.csv", 4, "b", [-12.5, 3, -1.25], "Rows: 3"),
+        ("negative_money.csv", 4, "c", [-49.01, 12.5, -7.25], "Rows: 3"),
         ("one_column.csv", 1, "peso", [61.5, 70.25, 68], "Rows: 3"),
         ("gaps_and_labels.txt", 3, "length", [5.1, 4.9, np.nan], "gaps: 1"),
         ("gaps_and_labels.txt", 3, "Kind", ["Rock", "mine", "Rock"], "different values: 2"),
@@ -50,9 +61,10 @@ def test_a_doubt_is_an_error_that_names_the_option_which_settles_it():
     ("language", "page", "name"),
     [("pl", "cp1250", "Prąd"), ("it", "cp1252", "Età"), ("es", "cp1252", "Año")],
 )
-def test_the_courses_language_picks_the_code_page(language, page, name):
+def test_the_letters_are_the_same_in_every_edition(language, page, name):
     content = f"{name};b\n1;5\n".encode(page)
     assert read_table(content, encoding=page).columns[0] == name
+    assert read_table(content).columns[0] == name
     with speaking(language):
         assert read_table(content).columns[0] == name
 
@@ -102,8 +114,12 @@ def test_saving_another_way_never_changes_a_number_silently(
         ("a;b\n1.250;0,5\n", {"a": [1250], "b": [0.5]}),
         ("  a    b\n 1.5  −2e3\n10    4\n", {"a": [1.5, 10], "b": [-2000, 4]}),
         ("sep=;\na;b\n12,5 %;€ 3\n", {"a": [12.5], "b": [3]}),
+        ("a b k\n1.5 2 rock\n2 3 mine\n", {"a": [1.5, 2], "b": [2, 3], "k": ["rock", "mine"]}),
+        ("p;v\nMI;1\nNA;5\n", {"p": ["MI", "NA"], "v": [1, 5]}),
+        ("p;v\nrock;1\nNA;5\n", {"p": ["rock", ""], "v": [1, 5]}),
+        ("peso, kg;alto, m\n1,5;2,5\n", {"peso, kg": [1.5], "alto, m": [2.5]}),
         ("5;1\n3;4\n", {"#1": [5, 3], "#2": [1, 4]}),
-        (",a,a\n0,5,6\n1,7,8\n", {"#1": [0, 1], "a": [5, 7], "a (3)": [6, 8]}),
+        (",a,a\n0,5,6\n1,7,8\n", {"a": [5, 7], "a (3)": [6, 8]}),
         ("n;v\nx;1\ny;2\nRazem;3\n", {"n": ["x", "y"], "v": [1, 2]}),
         ("n;v\nmedia;1\nalta;2\nmedia;3\n", {"n": ["media", "alta", "media"], "v": [1, 2, 3]}),
         ("n;v\nx;1\n\ny;2\n\nz;\n", {"n": ["x", "y", "z"], "v": [1, 2, np.nan]}),
@@ -128,10 +144,13 @@ def test_shapes_of_file(text, expected):
         ("a;b\n1;oops\n2;5\n3;7\n", r"'oops' in row 2"),
         ("a;b\n1;5\n2;6\n\n3;7x\n", r"'7x' in row 5"),
         ("a;b\n1;0.5\n2;0,5\n", r"row 3.*decimal comma.*row 2.*point"),
-        ("a,b\n1,5,2\n3,4\n", r"Row 2 has 3 cells"),
+        ("a,b\n1,5,2\n3,4\n5,6\n", r"Row 2 has 3 cells"),
         ("61,5\n70,25\n", r"one number or two"),
         ("land;2020;2021\nx;5;9\ny;7;1\n", r"Row 1 counts upwards.*header=1"),
         ('a;b\n1;"open\n2;3\n', r"Row 2 has unbalanced"),
+        ("400;450;500\n0,5;0,2;0,7\n", r"Row 1 counts upwards.*header=1"),
+        ("d;v\n01/02/2024;1\n", r"day or the month.*row 2.*day_first="),
+        ("d;v\n31.02.2024;1\n", r"'31.02.2024' in row 2.*a date"),
         ("a;b\n1;1e999\n", r"too large"),
         ("\n\n", r"empty"),
         ("a;b\n", r"no rows of data"),
@@ -224,3 +243,69 @@ def test_labels_that_a_new_table_holds_as_numbers_are_not_silently_lost():
         encoding.inputs(read_table(new))
     assert encoding.inputs(read_table(new, text="zone")).tolist() == [[0, 1]]
     assert encoding.inputs(read_table(b"zone;y\n;9\n")).tolist() == [[0, 0]]
+
+
+@pytest.mark.parametrize("heading", ["", "student;task;points;reason\r\n"])
+@pytest.mark.parametrize(
+    ("page", "row"),
+    [
+        ("cp1250", "Michał Kępa;hidden_units.written;2,5;Błąd w (b)"),
+        ("cp1252", "Niccolò Cantù;hidden_units.written;2,5;Il punto (b) è errato"),
+        ("cp1252", "Iñaki Muñoz;hidden_units.written;2,5;Falta la explicación en (b)"),
+    ],
+)
+def test_one_row_of_overrides_keeps_its_letters(tmp_path, heading, page, row):
+    (path := tmp_path / "overrides.csv").write_bytes((heading + row).encode(page))
+    assert row.split(";") in [rows[-1] for rows in readings(path)]
+
+
+def test_a_dotted_time_does_not_settle_the_decimal_mark():
+    with pytest.raises(ValueError, match=r"'1,125' in row 2, column 'peso'.*decimal="):
+        read_table(SAMPLES / "dotted_times.csv")
+    table = read_table(SAMPLES / "dotted_times.csv", decimal=",")
+    assert table["peso"].tolist() == [1.125, 2.25, 3.375]
+
+
+def test_row_numbers_are_no_input_unless_asked_for():
+    path = SAMPLES / "index_column.csv"
+    assert Encoding.fit(read_table(path), "weight").names == ["height"]
+    assert read_table(path, numbers=["#1"])["#1"].tolist() == [0, 1, 2, 3]
+
+
+def test_signs_and_letter_case_can_be_what_tells_labels_apart():
+    table = read_table(SAMPLES / "signs_as_labels.csv")
+    assert table["result"].tolist() == ["+", "-", "-", "+"]
+    assert table["genotype"].tolist() == ["AA", "Aa", "aa", "Aa"]
+    X = Encoding.fit(table, "dose", ["genotype"]).inputs(table)
+    assert X.argmax(axis=1).tolist() == [0, 1, 2, 1]
+    assert read("k;v\nmW;1\nMW;5\n?;2\n", verbatim="k")["k"].tolist() == ["mW", "MW", "?"]
+
+
+@pytest.mark.parametrize(
+    ("first", "second"),
+    [
+        ("2024-02-01", "2024-02-13 12:00"),
+        ("1.02.2024", "13.02.2024 12:00"),
+        ("2/1/24", "2/13/24 12:00 PM"),
+    ],
+)
+def test_dates_become_days(first, second):
+    table = read(f"d;y\n{first};1\n{second};5\n;7\n")
+    assert_array_equal(table["d"], np.array(["2024-02-01", "2024-02-13T12", "NaT"], "M8[h]"))
+    assert "dates from 2024-02-01 to 2024-02-13; gaps: 1" in repr(table)
+    X, _ = Encoding.fit(table, "y")(table)
+    assert X[1, 0] - X[0, 0] == 12.5
+
+
+def test_a_workbook_is_read_as_it_is_seen(tmp_path):
+    book, path = openpyxl.Workbook(), tmp_path / "book.xlsx"
+    book.active.append(["hidden"])
+    book.active.sheet_state = "hidden"
+    book.active = page = book.create_sheet("Seen")
+    for row in [["batch", "v"], ["p", 1.5], [None, "#DIV/0!"], ["q", 4]]:
+        page.append(row)
+    page.merge_cells("A2:A3")
+    book.save(path)
+    with pytest.raises(ValueError, match="'#DIV/0!' in row 3, column 'v'"):
+        read_table(path)
+    assert read_table(path, missing=["#DIV/0!"])["batch"].tolist() == ["p", "p", "q"]

@@ -4,65 +4,51 @@ import csv
 import io
 import re
 import zipfile
-from collections import Counter
-from collections.abc import Iterator
-from dataclasses import dataclass
+from contextlib import suppress
 from itertools import islice
 from os import PathLike
 from pathlib import Path
-from typing import Any
 
-from lecture_lib.datasets.tables.numbers import Cell, is_number
-from lecture_lib.language import Message, current_language
+import python_calamine as calamine
+
+from lecture_lib.datasets.tables.numbers import STORED_POINT, is_number
+from lecture_lib.language import Message
 
 Source = str | PathLike[str] | bytes | bytearray | memoryview
+Rows = list[tuple[str, ...]]
 
 MOST_BYTES = 100 * 2**20
 MOST_CELLS = 20_000_000
 
-_SEPARATORS = ("\t", ";", "|", ",", " ")
-_CODE_PAGES = {"pl": ["cp1250"], "it": ["cp1252"], "es": ["cp1252"]}
-
-
-@dataclass(frozen=True)
-class Cells:
-    rows: list[list[Cell]]
-    separator: str | None
-    notes: list[Message]
+_ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "cp1250", "cp1252"]
+_ONLY_WORDS = bytes.maketrans(b'0123456789.,;|"+-', b" " * 17)  # figures have no language
 
 
 def read_cells(
-    source: Source,
-    separator: str | None = None,
-    encoding: str | None = None,
-    sheet: str | None = None,
-) -> Cells:
-    """The cells of a text file or of one sheet of a workbook, given its path or its content."""
-    if isinstance(source, bytes | bytearray | memoryview):
-        _refuse_past(len(source), MOST_BYTES, "bytes")
-        content = bytes(source)
-    else:
-        path = Path(source).expanduser()
-        _refuse_past(path.stat().st_size, MOST_BYTES, "bytes")
-        content = path.read_bytes()
+    source: Source, separator: str | None, encoding: str | None = None, sheet: str | None = None
+) -> tuple[Rows, str | None, Message]:
+    """The cells of a text file or of a workbook's sheet, the separator, and how it was read."""
+    if isinstance(source, str | PathLike):
+        _refuse_past(Path(source).expanduser().stat().st_size, MOST_BYTES, "bytes")
+        source = Path(source).expanduser().read_bytes()
+    _refuse_past(len(content := bytes(source)), MOST_BYTES, "bytes")
     if content.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
         return _workbook(content, sheet)
 
     text, encoding = _decoded(content, encoding)
-    separator = separator or _likeliest_separator(text)
-    _refuse_past(
-        max(text.count("\n"), text.count("\r")) + text.count(separator), MOST_CELLS, "cells"
-    )
-    rows: list[list[Cell]] = []
+    separator = separator or _separator(text)
+    _refuse_past(text.count("\n") + text.count(separator), MOST_CELLS, "cells")
+    text = re.sub(r"(?<! ) +\n", "\n", text) if " \n" in text else text
+    lines = io.StringIO(text.rstrip(" "))
+    reader = csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=True)
+    rows: Rows = []
     try:
-        rows.extend(_split(text, separator, strict=True))
+        rows.extend(map(tuple, reader))
     except csv.Error as error:
         raise ValueError(
             f"Row {len(rows) + 1} has unbalanced quotation marks ({error})."
         ) from None
-    return Cells(
-        rows, separator, [_how_read(encoding, separator if separator in text else None)]
-    )
+    return rows, separator, _how_read(encoding, separator if separator in text else None)
 
 
 def _how_read(encoding: str, separator: str | None) -> Message:
@@ -72,11 +58,8 @@ def _how_read(encoding: str, separator: str | None) -> Message:
         return Message("Read as {encoding} text, separated by tabs.", encoding=encoding)
     if separator == " ":
         return Message("Read as {encoding} text, separated by spaces.", encoding=encoding)
-    return Message(
-        "Read as {encoding} text, separated by {separator}.",
-        encoding=encoding,
-        separator=repr(separator),
-    )
+    named = {"encoding": encoding, "separator": repr(separator)}
+    return Message("Read as {encoding} text, separated by {separator}.", **named)
 
 
 def _refuse_past(amount: int, limit: int, unit: str) -> None:
@@ -87,88 +70,101 @@ def _refuse_past(amount: int, limit: int, unit: str) -> None:
 
 
 def _decoded(content: bytes, encoding: str | None) -> tuple[str, str]:
-    from charset_normalizer import from_bytes
+    from chardet import detect
 
-    pages = _CODE_PAGES.get(current_language(), ["cp1250", "cp1252"])
-    candidates = [encoding] if encoding else ["utf_8", "utf_16", *pages]
-    matches = from_bytes(content, cp_isolation=candidates, threshold=1)
-    match = min(matches, key=lambda each: not each.encoding.startswith("utf_8"), default=None)
-    if match is None or "\0" in str(match):
-        raise ValueError(
-            f"The file is neither a workbook nor text in {', '.join(candidates)}. Save it as CSV "
-            "or xlsx, or pass encoding=."
-        )
-    return str(match), match.encoding.replace("_", "-")
+    words = b" ".join(dict.fromkeys(content.translate(_ONLY_WORDS).split())) + b" "
+    encoding = (
+        encoding
+        or detect(
+            words, include_encodings=_ENCODINGS, max_bytes=len(words), compat_names=False
+        )["encoding"]
+    )
+    with suppress(UnicodeError, LookupError):
+        if encoding and "\0" not in (text := content.decode(encoding).removeprefix("\ufeff")):
+            return text.replace("\r\n", "\n").replace("\r", "\n"), encoding
+    raise ValueError(
+        f"The file is neither a workbook nor text in {encoding or 'a known encoding'}. Save it as "
+        "CSV or xlsx, or pass encoding=."
+    )
 
 
-def _split(text: str, separator: str, strict: bool = False) -> Iterator[list[Any]]:
-    lines = (line.strip(" \r\n") + "\n" for line in io.StringIO(text, newline=None))
-    return csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=strict)
+def _separator(text: str) -> str:
+    """CleverCSV's choice among the marks that most lines have. A tab stands for one column."""
+    from clevercsv import Detector
+
+    start = re.sub(r'"[^"]*("|\Z)', "x", text[:200_000]).split("\n")
+    lines = [
+        *islice(filter(None, (line.strip(" ,") and line.strip(" ") for line in start)), 50)
+    ]
+    whole = [line for line in lines if "\t" not in line and is_number(line)]
+    first = lines.index(whole[0]) if whole else 0
+    if 2 * len(whole) > len(lines) - first and not re.search(
+        r"\d[;|\t]", "".join(lines[:first])
+    ):
+        return _one_column_or_two(lines[:first], whole)
+    # Decimal commas, apostrophes and the words themselves would only mislead it.
+    lines = [re.sub(r"[^;|\t]+", lambda m: "0" if is_number(m[0]) else m[0], x) for x in lines]
+    half = max(sum(bool(re.search(r"\d", line)) for line in lines), 1) / 2
+    marks = [mark for mark in "\t;|," if sum(mark in line for line in lines) > half]
+    if not marks:
+        spaced = sum(" " in line and any(map(is_number, line.split())) for line in lines)
+        return " " if spaced > half else "\t"
+    sample = "\n".join(re.sub(r"[^\t;|,\d]+", "x", line) for line in lines)
+    dialect = Detector().detect(sample, delimiters=marks, method="consistency")
+    if dialect is None or not dialect.delimiter:
+        raise ValueError(f"Which of {marks} separates the columns? Pass it as separator=.")
+    return dialect.delimiter
 
 
-def _likeliest_separator(text: str) -> str:
-    """The first separator that cuts most lines into equally many cells, the heading included."""
-    start = "\n".join(islice(filter(str.strip, text[:120_000].splitlines()), 200))
-    for separator in _SEPARATORS:
-        rows = list(filter(any, _split(start, separator)))
-        if not rows:
-            break
-        widths = Counter(len(row) for row in rows if len(row) > 1)
-        numeric = [row for row in rows if re.search(r"\d", "".join(row))]
-        if widths.total() <= max(len(numeric), 1) / 2:
+def _one_column_or_two(above: list[str], numbers: list[str]) -> str:
+    """Each line could be one number. Is its comma or space a separator? The heading tells."""
+    for mark in ", ":
+        counts = {line.count(mark) for line in numbers}
+        if counts == {0} or (above and mark not in above[-1]):
             continue
-        if separator == " " and not any(re.fullmatch(r"[-+\d.,eE]+", row[-1]) for row in rows):
-            continue
-        if separator in ", " and _may_be_one_column(rows, separator):
-            continue
-        return separator
-    return "\t"  # one column
+        if above and counts == {above[-1].count(mark)}:
+            return mark
+        if len(counts) == 1 or (above and mark == ","):
+            raise ValueError(
+                f"Is a line such as {max(numbers, key=lambda x: mark in x)!r} one number or two? "
+                f"Pass separator={mark!r} for two columns, or separator=';' for one."
+            )
+    return ";" if ";" in "".join(above[-1:]) else "\t"
 
 
-def _may_be_one_column(rows: list[list[str]], separator: str) -> bool:
-    """Is this separator really a decimal comma, or a space between thousands?"""
-    numeric = [is_number(separator.join(row)) for row in rows]
-    first = numeric.index(True) if any(numeric) else 0
-    if sum(numeric) < len(rows[first:]) / 2 or first > 20:
-        return False
-    heading = rows[first - 1] if first else []
-    uneven = len({len(row) for row, yes in zip(rows, numeric, strict=True) if yes}) > 1
-    if len(heading) == 1 or (uneven and len(heading) != 2):
-        return True
-    if uneven or not heading:
-        example = max(map(separator.join, rows[first:]), key=lambda line: separator in line)
-        raise ValueError(
-            f"A line such as {example!r} could be one number or two. Pass separator={separator!r} "
-            "for two columns, or separator=';' for one."
-        )
-    return False
-
-
-def _workbook(content: bytes, sheet: str | None) -> Cells:
-    from python_calamine import CalamineError, CalamineWorkbook
-
+def _workbook(content: bytes, sheet: str | None) -> tuple[Rows, None, Message]:
     try:
         if content.startswith(b"PK"):
-            unpacked = sum(
-                part.file_size for part in zipfile.ZipFile(io.BytesIO(content)).infolist()
-            )
-            _refuse_past(unpacked, 5 * MOST_BYTES, "bytes when unpacked")
-        book = CalamineWorkbook.from_filelike(io.BytesIO(content))
+            size = sum(part.file_size for part in zipfile.ZipFile(io.BytesIO(content)).filelist)
+            _refuse_past(size, 5 * MOST_BYTES, "bytes when unpacked")
+        book = calamine.CalamineWorkbook.from_filelike(io.BytesIO(content))
         if sheet is not None and sheet not in book.sheet_names:
             raise ValueError(f"There is no sheet {sheet!r}. The sheets are {book.sheet_names}.")
-        names = [sheet] if sheet else book.sheet_names
-        pages = (book.get_sheet_by_name(name, load_merged_cells=False) for name in names)
+        visible = calamine.SheetVisibleEnum.Visible
+        names = (
+            [sheet] if sheet else [s.name for s in book.sheets_metadata if s.visible == visible]
+        )
+        pages = (book.get_sheet_by_name(name, load_merged_cells=True) for name in names)
         page = next((page for page in pages if page.height), None)
-    except (CalamineError, zipfile.BadZipFile) as error:
+    except (calamine.CalamineError, zipfile.BadZipFile) as error:
         raise ValueError(f"The file is not a readable workbook: {error}") from None
     if page is None:
-        return Cells([], None, [])
+        raise ValueError(
+            f"The sheets {names} are empty. Pass sheet=, one of {book.sheet_names}."
+        )
     _refuse_past((page.total_height + 1) * (page.total_width + 1), MOST_CELLS, "cells")
-    rows: list[list[Cell]] = [
-        [float(cell) if type(cell) in (int, float) else str(cell) for cell in row]  # type: ignore[arg-type]
-        for row in page.to_python(skip_empty_area=False)
-    ]
-    count = len(book.sheet_names)
-    return Cells(
-        rows, None, [Message("Read sheet “{name}” of {count}.", name=page.name, count=count)]
+    rows = [[*map(_text, row)] for row in page.to_python(False, preserve_errors=True)]
+    with suppress(calamine.MergedCellsNotSupported):
+        for (top, left), (bottom, _) in page.merged_cell_ranges:
+            for row in rows[top + 1 : bottom + 1]:
+                row[left : left + 1] = rows[top][left : left + 1]
+    note = Message(
+        "Read sheet “{name}” of {count}.", name=page.name, count=len(book.sheet_names)
     )
+    return [*map(tuple, rows)], None, note
+
+
+def _text(cell: object) -> str:
+    if isinstance(cell, float):
+        return str(cell).removesuffix(".0").replace(".", STORED_POINT)
+    return cell.value if isinstance(cell, calamine.CellError) else str(cell)

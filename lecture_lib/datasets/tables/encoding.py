@@ -19,7 +19,7 @@ class Encoding:
     """How each column becomes numbers. Fit it on the training rows, then use it on any rows.
 
     A text column becomes one 0/1 input for each label. A gap among numbers becomes the median,
-    and a further 0/1 input marks where that was done. Print it to see what it does.
+    and a further 0/1 input marks where that was done. A date becomes a count of days.
     """
 
     target: str
@@ -49,11 +49,11 @@ class Encoding:
         medians, flagged, labels = {}, [], {}
         for name in (name for name in names if name != target):
             gaps = table.gaps(name)
-            present = table[name][~gaps]
+            present = _in_days(table[name])[~gaps]
             counts = Counter(present)
             if len(counts) + gaps.any() < 2:
                 notes.append(Message("“{name}” is left out: it never varies.", name=name))
-            elif table.is_numeric(name):
+            elif present.dtype.kind == "f":
                 medians[name] = float(np.median(present))
                 if gaps.any():
                     flagged.append(name)
@@ -93,7 +93,7 @@ class Encoding:
             16 * len(table) * len(self.names), "The inputs", "Use fewer text columns."
         )
         for name in self.medians:
-            if not table.is_numeric(name):
+            if table[name].dtype.kind not in "fM":
                 raise ValueError(
                     f"Column {name!r} held numbers before, but text in this table."
                 )
@@ -104,12 +104,14 @@ class Encoding:
                     f"text=[{name!r}]."
                 )
         columns = [
-            np.where(table.gaps(n), median, table[n]) for n, median in self.medians.items()
+            np.where(table.gaps(n), median, _in_days(table[n]))
+            for n, median in self.medians.items()
         ]
         columns += [table.gaps(name) for name in self.flagged]
         for name, labels in self.labels.items():
-            found = np.array([str(label).casefold() for label in table[name]], dtype=object)
-            columns += [found == label.casefold() for label in labels]
+            key = str.casefold if len({*map(str.casefold, labels)}) == len(labels) else str
+            found = np.array([key(str(label)) for label in table[name]], dtype=object)
+            columns += [found == key(label) for label in labels]
         return np.column_stack(columns).astype(float)
 
     def __call__(self, table: Table) -> tuple[Array, Array]:
@@ -123,3 +125,8 @@ class Encoding:
             "Target: {target}. Inputs: {count}.", target=self.target, count=len(self.names)
         )
         return "\n".join([first, *map(str, self.notes)])
+
+
+def _in_days(column: Array) -> Array:
+    is_dates = column.dtype.kind == "M"
+    return (column - np.datetime64("1970")) / np.timedelta64(1, "D") if is_dates else column

@@ -1,86 +1,79 @@
 """Find the table among a file's rows: past any title, under its header, above any footer."""
 
 import re
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import Callable, Set
 from itertools import pairwise
 
-from lecture_lib.datasets.tables.numbers import Cell, is_number
+import numpy as np
 
-_TOTAL = re.compile(
-    r"(grand )?(total[ei]?|totales|sum|suma|somma|razem|ogółem|łącznie|mean|average|średnia"
-    r"|media|promedio):?",
-    re.IGNORECASE,
-)
+from lecture_lib._arrays import Array
+from lecture_lib.datasets.tables.cells import Rows
+from lecture_lib.datasets.tables.numbers import FORMULA_ERROR, STORED_POINT, Written, is_number
+
 _UNIT = re.compile(r"[\[(].*[\])]|.*[/%°^].*|\S{0,4}")
-_LOOKED_AT = 500  # rows from each end
+_SUMMARIES: dict[str, Callable[[Array], object]] = {
+    r"total\w*|sum\w?|somma|razem|ogółem|łącznie": np.sum,
+    r"mean|average|avg|średni[ao]|medi[ao]|promedio": np.mean,
+    r"median[ao]?": np.median,
+    r"std\w*|sd|dev\w*|desv\w*|odch\w*": lambda x: [x.std(), x.std(ddof=min(1, len(x) - 1))],
+    r"[vw]arian\w+|var": lambda x: [x.var(), x.var(ddof=min(1, len(x) - 1))],
+    r"m[ií]n(im\w+)?": np.min,
+    r"m[aá](x|ks|ss)([iy]m\w+)?": np.max,
+    r"count|n|liczba|conteggio|recuento": len,
+}
 
 
-@dataclass(frozen=True)
 class Layout:
-    """The part that each row plays, as indices into the rows."""
+    """The part that each row plays: `title`, `headers` (the names first), `body` and `footer`.
 
-    title: list[int]
-    header: int | None
-    units: int | None
-    body: list[int]
-    footer: list[int]
-
-
-def find_layout(
-    rows: list[list[Cell]],
-    is_gap: Callable[[Cell], bool],
-    header: int | None,
-    footer: int | None,
-) -> Layout:
-    """`header` (a row number from 1, or 0 for none) and `footer` (a count) override the search."""
-    filled = [i for i, row in enumerate(rows) if row.count("") < len(row)]
-    if not filled:
-        raise ValueError("The file holds no table: it is empty.")
-    shape = _Shape(rows, filled, is_gap)
-    if header is None:
-        top, units = shape.heading()
-    elif header and header - 1 not in filled:
-        raise ValueError(f"header={header}, but that row is empty.")
-    else:
-        top, units = (header - 1, shape.units_under(header - 1)) if header else (None, None)
-
-    if top is not None:
-        start = filled.index(top if units is None else units) + 1
-    else:
-        start = next((k for k, i in enumerate(filled) if not shape.is_title(i)), 0)
-    below = filled[start:]
-    end = len(below) - (shape.footer_length(below) if footer is None else footer)
-    if end <= 0:
-        raise ValueError("The table has no rows of data.")
-    title = [i for i in filled[:start] if i not in (top, units)]
-    return Layout(title, top, units, below[:end], below[end:])
-
-
-class _Shape:
-    """Which columns hold numbers, and so which rows look like data."""
+    The argument `header` (a row number from 1, or 0 for none) and the count `footer` override
+    the search, which goes by the columns that hold numbers.
+    """
 
     def __init__(
-        self, rows: list[list[Cell]], filled: list[int], is_gap: Callable[[Cell], bool]
+        self, rows: Rows, gaps: Set[str], header: int | None, footer: int | None
     ) -> None:
-        self.rows, self.filled, self.is_gap = rows, filled, is_gap
-        sample = [self.kinds(i) for i in sorted({*filled[:_LOOKED_AT], *filled[-_LOOKED_AT:]})]
+        self.rows, self.gaps = rows, gaps
+        self.filled = filled = [i for i, row in enumerate(rows) if "".join(row).strip()]
+        if not filled:
+            raise ValueError("The file holds no table: it is empty.")
+        if header and header - 1 not in filled:
+            raise ValueError(f"header={header}, but that row is empty.")
+        sample = [self.kinds(i) for i in {*filled[:100], *filled[-100:]}]
         with_numbers = [kinds for kinds in sample if kinds[0]]
         self.numeric = {
             j
             for j in set().union(*(numbers for numbers, _ in sample))
-            if (count := sum(j in numbers for numbers, _ in sample))
+            if sum(j in numbers for numbers, _ in sample)
             >= max(sum(j in t for _, t in with_numbers), sum(j in t for _, t in sample) - 10)
-            and count
         }
         widths = sorted(len(numbers | texts) for numbers, texts in with_numbers or sample)
         self.width = widths[len(widths) // 2]
 
+        self.headers = self.header() if header is None else [header - 1] if header else []
+        if self.headers:
+            start = filled.index(self.headers[0]) + 1
+            while start < len(filled) and self.explains(filled[start], self.headers[0]):
+                self.headers.append(filled[start])
+                start += 1
+        else:
+            start = next(
+                (k for k, i in enumerate(filled) if self.is_full(i) or self.is_data(i)), 0
+            )
+        self.title, below = filled[: start - len(self.headers)], filled[start:]
+        end = self.data_length(below) if footer is None else len(below) - footer
+        if end <= 0:
+            raise ValueError("The table has no rows of data.")
+        self.body, self.footer = below[:end], below[end:]
+
+    def cell(self, i: int, j: int) -> str:
+        return self.rows[i][j].strip() if j < len(self.rows[i]) else ""
+
     def kinds(self, i: int) -> tuple[set[int], set[int]]:
         """The columns in which row i has a number, and those in which it has other text."""
-        present = {j: cell for j, cell in enumerate(self.rows[i]) if not self.is_gap(cell)}
-        numbers = {j for j, cell in present.items() if is_number(cell)}
-        return numbers, set(present) - numbers
+        cells = {j: c for j, c in enumerate(map(str.strip, self.rows[i])) if c not in self.gaps}
+        numbers = {j for j, c in cells.items() if is_number(c) or FORMULA_ERROR.fullmatch(c)}
+        return numbers, set(cells) - numbers
 
     def is_data(self, i: int) -> bool:
         numbers, texts = self.kinds(i)
@@ -89,94 +82,105 @@ class _Shape:
     def is_full(self, i: int) -> bool:
         """A header may leave its first cell empty, over the labels of the rows."""
         row = self.rows[i]
-        return len(row) - row.count("") + (row[0] == "" and self.width > 2) >= self.width
+        return len(row) - row.count("") + (row[0] == "") >= self.width
 
-    def is_title(self, i: int) -> bool:
-        return not self.is_full(i) and not self.is_data(i)
-
-    def heading(self) -> tuple[int | None, int | None]:
-        """The header is the last full row above the data, unless that is a row of units."""
+    def header(self) -> list[int]:
+        """The last full row above the data, unless that only explains the row before it."""
         start = self.filled[:50]
-        start = start[self._preamble_length(start) :]
+        for k, i in enumerate(start[: min(10, len(start) // 2)]):
+            if (
+                self.is_full(i) and not self.kinds(i)[0]
+            ):  # lines like `Year;2024` may be set apart
+                if k and start[k - 1] < i - 1 and all(0 in self.kinds(a)[1] for a in start[:k]):
+                    start = start[k:]
+                break
         if not self.numeric:
-            return next((i for i in start if self.is_full(i)), None), None
+            return [*filter(self.is_full, start)][:1]
         data = next((i for i in start if self.is_data(i) and self.is_full(i)), start[-1] + 1)
-        above = [i for i in start if i < data and not self.is_data(i) and self.is_full(i)]
-        above = [i for i in above if self.kinds(i)[1] & self.numeric]
+        above = [i for i in start if i < data]
+        names = [i for i in above if self.is_full(i) and self.kinds(i)[1] & self.numeric]
         # A row that mixes numbers with text may be a header, but under a header it is bad data.
-        above = [i for i in above if not self.kinds(i)[0]] or above[:1]
-        if len(above) > 1 and self.units_under(above[-2]) == above[-1]:
-            return above[-2], above[-1]
-        if above:
-            return above[-1], self.units_under(above[-1])
-        last_title = [i for i in start if i < data][-1:]
-        if last_title and len(self.kinds(last_title[0])[1]) > 1:
-            return last_title[0], None  # too narrow for the data, which is an error to report
-        if data in start and self._counts_up(data):
+        names = [i for i in names if not self.kinds(i)[0]] or names[:1]
+        while len(names) > 1 and any(self.explains(names[-1], i) for i in names[-3:-1]):
+            names.pop()
+        if names or (above and len(self.kinds(above[-1])[1]) > 1):
+            return (names or above)[-1:]
+        if data in start and self.could_name_columns(data, start[len(above) + 1 :]):
             raise ValueError(
-                f"Row {data + 1} counts upwards, so it could be the header or data. Pass "
+                f"Row {data + 1} counts upwards. Is it the header, or data? Pass "
                 f"header={data + 1} if it is the header, or header=0 if there is none."
             )
-        return None, None
+        return []
 
-    def _preamble_length(self, start: list[int]) -> int:
-        """A few lines such as `Year;2024`, set apart above the first row of nothing but names."""
-        for k, i in enumerate(start[: min(10, len(start) // 2)]):
-            if self.is_full(i) and not self.kinds(i)[0]:
-                labelled = all(0 in self.kinds(above)[1] for above in start[:k])
-                return k if k and labelled and start[k - 1] < i - 1 else 0
-        return 0
-
-    def _counts_up(self, i: int) -> bool:
-        """Like the years 2020, 2021, 2022, or columns numbered 0, 1, 2."""
-        cells = [str(self.rows[i][j]).removesuffix(".0") for j in sorted(self.kinds(i)[0])]
-        if len(cells) < 2 or not all(map(str.isdecimal, cells)):
-            return False
-        plausible = len(cells) > 2 or int(cells[0]) > 1800
-        return plausible and all(int(b) == int(a) + 1 for a, b in pairwise(cells))
-
-    def units_under(self, header: int) -> int | None:
-        i = next((i for i in self.filled if i > header), None)
-        if i is None:
-            return None
+    def explains(self, i: int, header: int) -> bool:
+        """Whether row i gives units for the header's names, or longer descriptions."""
         numbers, texts = self.kinds(i)
-        looks_like_units = all(_UNIT.fullmatch(str(self.rows[i][j])) for j in texts)
-        return i if not numbers and texts & self.numeric and looks_like_units else None
+        pairs = [(self.cell(header, j), self.cell(i, j)) for j in texts]
+        units = all(_UNIT.fullmatch(cell) for _, cell in pairs)
+        longer = all(len(cell) >= len(name) for name, cell in pairs) and len(texts) > 1
+        return not numbers and bool(texts & self.numeric) and (units or longer)
 
-    def footer_length(self, below: list[int]) -> int:
-        """How many of the last rows are notes or totals."""
+    def could_name_columns(self, i: int, below: list[int]) -> bool:
+        """Years, even steps such as 400, 450, 500, or rising whole numbers over fractions."""
+        places = sorted(self.kinds(i)[0])
+        row = Written([self.cell(i, j) for j in places])
+        if len(places) < 2 or not row.marks():
+            return False
+        x = row.values(max(row.marks()))
+        steps = np.diff(x)
+        even = np.allclose(steps, steps[0]) if len(x) > 2 else 1800 < x[0] < x[1] < 2100
+        whole = [[self.cell(k, j).isdecimal() for j in places] for k in [i, *below]]
+        unlike = len(below) > 1 and all(whole[0]) and np.mean(whole[1:]) < 0.2
+        return bool(steps.min() > 0 and (even or unlike))
+
+    def data_length(self, below: list[int]) -> int:
+        """How many of these rows are left without the notes and summaries at their end."""
         end = len(below)
         spaced_out = end > 2 and all(b - a > 1 for a, b in pairwise(below[:-1]))
-        while end > 1 and len(below) - end < 50:
-            start = end - 1
-            while start and below[start - 1] == below[start] - 1 and end - start < 50:
-                start -= 1
-            set_apart = start and not spaced_out and below[start - 1] < below[start] - 1
-            if self._is_total_or_note(below[end - 1], below[: min(end - 1, _LOOKED_AT)]):
-                end -= 1
-            elif set_apart and all(map(self._is_labelled_note, below[start:end])):
-                end = start
-            else:
-                break
-        return len(below) - end
+        for k in range(end - 1, max(0, end - 50), -1):
+            set_apart = below[k - 1] < below[k] - 1 and not spaced_out
+            if all(self.is_note(i, set_apart) for i in below[k:end]):
+                end = k
+        first = end
+        while first > max(1, end - 12) and self.statistic(below[first - 1]):
+            first -= 1
+        return next((k for k in range(first, end) if self.sums_up(below[k], below[:k])), end)
 
-    def _is_labelled_note(self, i: int) -> bool:
+    def is_note(self, i: int, set_apart: bool) -> bool:
         """It opens with words where the data have a number, or is too short to be data."""
         numbers, texts = self.kinds(i)
-        first = min(numbers | texts, default=0)
-        wordy = first in texts and not re.match(r"[-+−]?\d", str(self.rows[i][first]))
-        short = len(numbers | texts) < self.width or not numbers & self.numeric
-        return wordy and (
-            (first in self.numeric and len(numbers) <= 1) or (short and self.width > 1)
-        )
-
-    def _is_total_or_note(self, i: int, above: list[int]) -> bool:
-        numbers, texts = self.kinds(i)
-        if len(texts) != 1 or min(texts) != min(numbers | texts):
+        j = min(numbers | texts, default=0)
+        if j not in texts or re.match(r"[-+−]?\d", self.cell(i, j)):
             return False
-        j = min(texts)
-        label = str(self.rows[i][j])
-        if not numbers and self.width > 1:
-            return j in self.numeric or len(self.rows[i]) == 1 or ":" in label
-        labels_above = {str(row[j]).casefold() for k in above if j < len(row := self.rows[k])}
-        return bool(_TOTAL.fullmatch(label)) and label.casefold() not in labels_above
+        if set_apart:
+            short = len(numbers | texts) < self.width or not numbers & self.numeric
+            return (j in self.numeric and len(numbers) <= 1) or (short and self.width > 1)
+        alone = len(numbers | texts) == 1 < self.width
+        return alone and (j in self.numeric or len(self.rows[i]) == 1 or ":" in self.cell(i, j))
+
+    def statistic(self, i: int) -> Callable[[Array], object] | None:
+        """The statistic that the row's first text names, if any."""
+        label = self.cell(i, min(self.kinds(i)[1], default=0))
+        named = (
+            f for words, f in _SUMMARIES.items() if re.search(rf"(?i)\b({words})\b", label)
+        )
+        return next(named, None)
+
+    def sums_up(self, i: int, above: list[int]) -> bool:
+        """Whether its label is new, and at least half of its numbers are what the label says."""
+        (numbers, texts), statistic, agreeing = self.kinds(i), self.statistic(i), 0
+        label = self.cell(i, place := min(texts, default=0)).casefold()
+        if not statistic or any(self.cell(k, place).casefold() == label for k in above):
+            return False
+        for j in numbers:
+            column = Written(
+                [c for k in [*above, i] if (c := self.cell(k, j)) not in self.gaps]
+            )
+            for mark in column.marks() if len(column.texts) > 1 else ():
+                x = column.values(mark)
+                decimals = re.search(rf"[{mark}{STORED_POINT}](\d+)", column.texts[-1])
+                rounding = 0.51 / 10 ** len(decimals[1] if decimals else "")
+                if np.isclose(np.array(statistic(x[:-1])), x[-1], 1e-4, rounding).any():
+                    agreeing += 1
+                    break
+        return 2 * agreeing >= len(numbers) > 0

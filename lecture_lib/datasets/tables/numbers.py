@@ -1,121 +1,117 @@
-"""Numbers as people write them: 1,204.5 or 1.204,5 or 1 204,5."""
+"""Numbers as people write them: 1,204.5 or 1.204,5 or 1 204,5, and (12.50) or -€ 3."""
 
 import re
-from dataclasses import dataclass
+from collections.abc import Callable, Sequence
 
 import numpy as np
 
 from lecture_lib._arrays import Array
 
-Cell = str | float
-"""Text, or a number that a workbook stored as one."""
-
-GAPS = frozenset(
-    {"", "-", "--", "–", "—", "?", ".", "na", "n/a", "n.a.", "nan", "null", "#n/a"}
-    | {"#n/d", "#n/d!", "n/d", "n.d.", "b.d.", "b/d", "s/d"}
-)
+STORED_POINT = "⎖"
+"""The point of a number that a workbook stored as one. It is never in doubt."""
+FORMULA_ERROR = re.compile(r"#\S+[!?]")
 
 _SPACES = " \u00a0\u202f\u2009'’"
-_UNIT = re.compile(r"^[€$£]\s*|\s*(?:[%€$£]|zł)$")
-
-
-def _grammar(mark: str, thousands: str) -> str:
-    digits = rf"(?:[1-9]\d{{0,2}}(?:[{thousands}{_SPACES}]\d{{3}})+|\d+)"
-    return rf"[-+−]?(?:{digits}(?:[{mark}]\d*)?|[{mark}]\d+)(?:[eE][-+−]?\d+)?"
-
-
-_GRAMMAR = {".": _grammar(".", ","), ",": _grammar(",", ".")}
-_CELL = {mark: re.compile(grammar, re.ASCII) for mark, grammar in _GRAMMAR.items()}
-_COLUMN = {
-    mark: re.compile(f"(?:{grammar}\0)*+", re.ASCII) for mark, grammar in _GRAMMAR.items()
+_UNIT = re.compile(r"(?<![\d\s])([€$£])\s*|\s*([%€$£]|zł)(?!\s*\d)")
+_NEGATIVE = re.compile(r"^\((.+)\)$|^([\d.,\s]+\d)-$|^[−–](.+)")
+_CLOCK = re.compile(r"[0-3]?\d\.[0-5]\d")  # 8.30 may be a time, and 24.12 a date
+_SHAPE = str.maketrans("23456789", "11111111")
+_GRAMMAR = {
+    mark: re.compile(
+        rf"[-+]?(?=[.,]?\d)(?:[1-9]\d?\d?(?:[{thousands}{_SPACES}]\d{{3}})+|\d*)"
+        rf"(?:[{mark}{STORED_POINT}]\d*)?(?:[eE][-+−]?\d+)?",
+        re.ASCII,
+    )
+    for mark, thousands in (".,", ",.")
 }
 
 
-def is_number(cell: Cell) -> bool:
-    """Whether the cell is a number under either decimal mark."""
-    return not isinstance(cell, str) or any(
-        p.fullmatch(_UNIT.sub("", cell)) for p in _CELL.values()
-    )
+def _bare(text: str) -> str:
+    """Without a sign such as % or €, and with any minus in front."""
+    return _NEGATIVE.sub(r"-\1\2\3", _UNIT.sub("", text, count=1)).strip()
 
 
-@dataclass(frozen=True)
+def marks_of(text: str) -> set[str]:
+    """The decimal marks under which the text is a number."""
+    bare = _bare(text)
+    return {mark for mark, grammar in _GRAMMAR.items() if grammar.fullmatch(bare)}
+
+
+def is_number(text: str) -> bool:
+    return bool(marks_of(text))
+
+
 class Written:
-    """The numbers of one column that are still text, and the rows that they are in."""
+    """The filled cells of one column, and the rows that they are in."""
 
-    name: str
-    texts: list[str]
-    rows: Array
+    def __init__(
+        self, texts: Sequence[str], name: str = "", rows: Sequence[int] | Array = ()
+    ) -> None:
+        self.texts, self.name, self.rows = texts, name, rows
+        # 23.5 and 87.2 both have the shape 11.1, so a long column has few shapes to check.
+        self.shapes = set("\0".join(texts).translate(_SHAPE).split("\0") if texts else ())
 
-    def without_unit(self) -> tuple["Written", str]:
-        """Drop a sign such as % or € if every number has it."""
-        found = _UNIT.search(self.texts[0]) if self.texts else None
-        unit = found[0].strip() if found else ""
-        if unit and all(unit in text for text in self.texts):
-            return Written(self.name, [_UNIT.sub("", t) for t in self.texts], self.rows), unit
-        return self, ""
-
-    def marks(self) -> set[str]:
-        """The decimal marks under which every text is a number."""
-        joined = "\0".join([*self.texts, ""])
-        return {mark for mark, column in _COLUMN.items() if column.fullmatch(joined)}
-
-    def first(self, pattern: str) -> str | None:
-        """A description of the first text that contains the pattern."""
-        found = re.search(pattern, joined := "\0".join(self.texts))
-        return found and self.describe(joined.count("\0", 0, found.start()))
-
-    def first_misfit(self, mark: str) -> int:
-        return next(i for i, text in enumerate(self.texts) if not _CELL[mark].fullmatch(text))
-
-    def describe(self, i: int) -> str:
+    def first(self, test: Callable[[str], object]) -> str:
+        """The first cell that passes the test, and its place."""
+        i = next(i for i, text in enumerate(self.texts) if test(text))
         return f"{self.texts[i][:40]!r} in row {self.rows[i]}, column {self.name!r}"
 
+    def marks(self) -> set[str]:
+        return {".", ","}.intersection(*map(marks_of, self.shapes))
+
+    def has(self, mark: str) -> bool:
+        return any(mark in shape for shape in self.shapes)
+
+    def unit(self) -> str:
+        """The column's sign, such as % or €. A currency need not stand in every cell."""
+        units = {found[0].strip() if (found := _UNIT.search(s)) else "" for s in self.shapes}
+        if len(units - {""}) > 1 or units > {"%"}:
+            other = self.first(lambda text: min(units - {""}) not in text)
+            raise ValueError(f"Is {other} in {min(units - {''})}? Use one unit in a column.")
+        return max(units, default="")
+
     def values(self, mark: str) -> Array:
-        thousands = "," if mark == "." else "."
-        plain = str.maketrans({mark: ".", "−": "-"} | dict.fromkeys(thousands + _SPACES))
-        values = np.array(
-            "\0".join(self.texts).translate(plain).split("\0") if self.texts else [], float
+        is_bare = all(shape == _bare(shape) for shape in self.shapes)
+        joined = "\0".join(self.texts if is_bare else map(_bare, self.texts))
+        dropped = dict.fromkeys(".," + _SPACES)
+        plain = joined.translate(
+            str.maketrans(dropped | {mark: ".", STORED_POINT: ".", "−": "-"})
         )
-        if np.isinf(values).any():
-            raise ValueError(f"{self.describe(int(np.isinf(values).argmax()))} is too large.")
-        return values
+        return np.array(plain.split("\0") if self.texts else [], float)
 
 
 def decimal_marks(
     columns: list[Written], given: str | None, separator: str | None
 ) -> list[str]:
     """The decimal mark of each column. One that could have either follows the rest of the file."""
-    possible = [column.marks() & ({given} if given else {".", ","}) for column in columns]
-    for column, marks in zip(columns, possible, strict=True):
+    possible, proven = [], set()
+    for column in columns:
+        clock = all(map(_CLOCK.fullmatch, column.texts))
+        possible.append(marks := column.marks() & set(given if given and not clock else ".,"))
         if not marks:
             raise ValueError(_why_not_numbers(column, given))
-    proven = {mark for marks in possible if len(marks) == 1 for mark in marks}
-    chosen = []
+        if len(marks) == 1 and (separator == "," or not clock):
+            proven |= marks
     for column, marks in zip(columns, possible, strict=True):
-        if len(marks) == 2 and len(proven) == 1:
-            marks = proven
-        doubt = (
-            column.first("," if separator == "," and not proven else "[.,]")
-            if len(marks) == 2
-            else None
-        )
-        if doubt:
+        doubted = "," if separator == "," and not proven else ",."
+        if len(marks) == 2 and len(proven) != 1 and any(map(column.has, doubted)):
             raise ValueError(
-                f"{doubt} could have a decimal mark or a thousands separator, and nothing else in "
-                "the file settles it. Pass decimal='.' or decimal=','."
+                f"Has {column.first(set(doubted).intersection)} a decimal mark or a thousands "
+                "separator? Nothing else in the file settles it. Pass decimal='.' or decimal=','."
             )
-        chosen.append(max(marks))
-    return chosen
+    return [max(marks & proven or marks) for marks in possible]
 
 
 def _why_not_numbers(column: Written, given: str | None) -> str:
-    for i, text in enumerate(column.texts):
-        if not any(pattern.fullmatch(text) for pattern in _CELL.values()):
-            return (
-                f"{column.describe(i)} is not a plain number, unlike most of that column. Mend it, "
-                f"or pass missing=[{text[:40]!r}] if it is a gap, or text=[{column.name!r}]."
-            )
+    if not all(map(is_number, column.shapes)):
+        odd = next(text for text in column.texts if not is_number(text))
+        return (
+            f"{column.first(odd.__eq__)} is not a plain number, unlike most of that column. What "
+            f"is it? Mend it, or pass missing=[{odd[:40]!r}] for a gap, text=[{column.name!r}] "
+            "for a label, or footer= for a note below the data."
+        )
     if given:
-        return f"{column.describe(column.first_misfit(given))} does not fit decimal={given!r}."
-    comma, point = (column.describe(column.first_misfit(mark)) for mark in ".,")
+        return f"{column.first(lambda x: given not in marks_of(x))} does not fit decimal={given!r}."
+    comma = column.first(lambda text: marks_of(text) == {","})
+    point = column.first(lambda text: marks_of(text) == {"."})
     return f"{comma} has a decimal comma, but {point} has a point. Use one mark in a column."

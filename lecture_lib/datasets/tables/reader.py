@@ -3,16 +3,24 @@
 import re
 from collections import Counter
 from collections.abc import Iterable
-from itertools import compress, zip_longest
-from unicodedata import normalize
+from itertools import compress
+from operator import itemgetter
 
 import numpy as np
 
 from lecture_lib._arrays import Array
 from lecture_lib.datasets.tables.cells import Source, read_cells
-from lecture_lib.datasets.tables.layout import Layout, find_layout
-from lecture_lib.datasets.tables.numbers import GAPS, Cell, Written, decimal_marks, is_number
-from lecture_lib.datasets.tables.table import Table, folded, named
+from lecture_lib.datasets.tables.dates import DATE, dates
+from lecture_lib.datasets.tables.labels import GAPS, as_text, lookalikes, one_spelling
+from lecture_lib.datasets.tables.layout import Layout
+from lecture_lib.datasets.tables.numbers import (
+    FORMULA_ERROR,
+    STORED_POINT,
+    Written,
+    decimal_marks,
+    is_number,
+)
+from lecture_lib.datasets.tables.table import Table, named
 from lecture_lib.language import Message
 
 
@@ -27,139 +35,166 @@ def read_table(
     footer: int | None = None,
     missing: Iterable[str] = (),
     text: Iterable[str] | bool = (),
+    verbatim: Iterable[str] | bool = (),
+    numbers: Iterable[str] = (),
+    day_first: bool | None = None,
 ) -> Table:
     """Read a CSV, TSV, text or Excel file, from its path or its bytes. Print the result to check it.
 
     The options override what is detected. `header` is the row of column names, counted from 1,
     or 0 for none. `footer` counts rows to leave out at the end. `missing` lists further marks
-    for a gap. `text` lists columns not to read as numbers, or is True for all.
+    for a gap. `text` lists columns to read as labels, or is True for all; `verbatim` also keeps
+    their letter case and labels such as NA. `numbers` lists columns that only look like codes
+    or row numbers. `day_first` says whether 01/02/2024 is in February.
 
     A number is never guessed: where the file is ambiguous, the error says which option decides.
     """
     if decimal not in (None, ".", ",") or len(separator or " ") != 1:
         raise ValueError("decimal must be '.' or ',', and separator a single character.")
-    cells = read_cells(path, separator, encoding, sheet)
-    rows = [[c.strip() if isinstance(c, str) else c for c in row] for row in cells.rows]
-    gaps = _spellings([*GAPS, *map(str, _listed(missing))])
-    layout = find_layout(rows, gaps.__contains__, header, footer)
-    notes, numbers = [*cells.notes, *_layout_notes(layout, rows)], np.array(layout.body) + 1
-    columns = _columns(rows, layout, cells.separator, notes)
-    as_text = (
-        set(columns) if text is True else {named(n, list(columns)) for n in _listed(text or ())}
+    rows, separator, how_read = read_cells(path, separator, encoding, sheet)
+    declared = _spellings(["", *map(str, _listed(missing))])
+    gaps = declared | _spellings(GAPS)
+    layout = Layout(rows, gaps, header, footer)
+    notes, row_numbers = [how_read, *_layout_notes(layout)], np.array(layout.body) + 1
+    columns = _columns(layout, separator, notes)
+    text, verbatim, numbers = (
+        set(columns) if names is True else {named(n, [*columns]) for n in _listed(names or ())}
+        for names in (text, verbatim, numbers)
     )
 
-    data, pending = {}, []
-    for name, column in columns.items():
-        present = np.array([cell not in gaps for cell in column])
-        values = list(compress(column, present))
-        sample = values[:: max(1, len(values) // 500)]
-        if name in as_text or 2 * sum(map(is_number, sample)) < len(sample):
-            data[name] = _labels(name, column, gaps, notes)
-            continue
-        typed = np.array([not isinstance(cell, str) for cell in column]) & present
-        data[name] = np.full(len(column), np.nan)
-        data[name][typed] = list(compress(column, typed))
-        where = present & ~typed
-        written, unit = Written(
-            name, list(map(str, compress(column, where))), numbers[where]
-        ).without_unit()
-        pending.append((written, where))
-        if unit:
+    data: dict[str, Array] = {}
+    pending = []
+    for name, cells in columns.items():
+        present = ~np.fromiter(map(gaps.__contains__, cells), bool, len(cells))
+        texts = cells if present.all() else [*compress(cells, present.tolist())]
+        column = Written(texts, name, row_numbers[present])
+        kind = "text" if name in text | verbatim else "numbers" if name in numbers else None
+        kind = kind or _kind(column, bool(layout.headers), notes)
+        if kind == "text":
+            data[name] = _labels(
+                name, cells, declared, None if name in verbatim else gaps, notes
+            )
+        elif kind == "dates":
+            data[name] = np.full(len(cells), "NaT", "datetime64[ms]")
+            data[name][present] = dates(column, day_first)
+        elif kind == "numbers":
+            data[name] = np.full(len(cells), np.nan)
+            pending.append((column, present))
+
+    marks = decimal_marks([column for column, _ in pending], decimal, separator)
+    for (column, present), mark in zip(pending, marks, strict=True):
+        name = column.name
+        data[name][present] = values = column.values(mark)
+        if np.isinf(values).any():
+            huge = [column.texts[np.isinf(values).argmax()]]
+            raise ValueError(f"{column.first(huge.count)} is too large.")
+        if unit := column.unit():
             notes.append(
                 Message("In “{name}”, the sign {unit} was dropped.", name=name, unit=unit)
             )
-
-    marks_used = decimal_marks([written for written, _ in pending], decimal, cells.separator)
-    for (written, where), mark in zip(pending, marks_used, strict=True):
-        data[written.name][where] = written.values(mark)
-    if "," in marks_used:
+    if "," in marks:
         notes.append(Message("Commas in numbers were read as decimal marks."))
-    return Table(data, numbers, tuple(notes))
+    return Table(data, row_numbers, tuple(notes))
+
+
+def _kind(column: Written, has_header: bool, notes: list[Message]) -> str:
+    """What the column holds: numbers, dates, text or row numbers."""
+    name, texts, shapes = column.name, column.texts, column.shapes
+    if any(map(FORMULA_ERROR.fullmatch, shapes)):
+        raise ValueError(
+            f"{column.first(FORMULA_ERROR.fullmatch)} is a formula's error. Is it a gap? Then "
+            "list it in missing=. If not, mend the formula."
+        )
+    if texts and all(map(str.isdecimal, shapes)):
+        if any(re.match(r"0\d", shape) for shape in shapes):
+            notes.append(
+                Message("“{name}” has leading zeros, so it is read as text.", name=name)
+            )
+            return "text"
+        unnamed = has_header and re.fullmatch(r"#1|Unnamed: 0(\.\d+)?", name)
+        years = (1800 < int(text) < 2100 for text in texts)
+        if unnamed and len(set(texts)) == len(texts) and not all(years):
+            notes.append(Message("“{name}” is left out: it only numbers the rows.", name=name))
+            return "row numbers"
+    if texts and all(map(DATE.fullmatch, shapes)):
+        return "dates"
+    sample = texts[:: max(1, len(texts) // 200)]
+    return "numbers" if 2 * sum(map(is_number, sample)) >= len(sample) else "text"
 
 
 def _columns(
-    rows: list[list[Cell]], layout: Layout, separator: str | None, notes: list[Message]
-) -> dict[str, tuple[Cell, ...]]:
+    layout: Layout, separator: str | None, notes: list[Message]
+) -> dict[str, list[str]]:
     """The body's cells by column name. Columns with neither name nor content are left out."""
-    heading = [] if layout.header is None else [*map(_text, rows[layout.header])]
-    body = [rows[i] for i in layout.body]
-    width = len(heading) or Counter(map(len, body)).most_common(1)[0][0]
+    heading = [as_text(cell) for i in layout.headers[:1] for cell in layout.rows[i]]
+    body = [layout.rows[i] for i in layout.body]
+    lengths = Counter(map(len, body))
+    one_more = heading and separator != "," and set(lengths) == {len(heading) + 1}
+    if one_more and any(row[-1] for row in body) and len({row[0] for row in body}) == len(body):
+        heading.insert(0, "")  # R gives the rows' names no heading
+    width = len(heading) or lengths.most_common(1)[0][0]
     last_named = max((j + 1 for j, name in enumerate(heading) if name), default=width)
     short = []
-    for i, row in zip(layout.body, body, strict=True):
-        if (len(row) > width and any(row[width:])) or (separator == " " and len(row) < width):
+    for k, row in enumerate(body if set(lengths) != {width} else []):
+        if "".join(row[width:]).strip() or (separator == " " and len(row) < width):
             raise ValueError(
-                f"Row {i + 1} has {len(row)} cells, but the table has {width} columns. Mend the row "
-                "(a decimal comma or a name may need quotation marks), or pass separator= or header=."
+                f"Row {layout.body[k] + 1} has {len(row)} cells, but the table has {width} "
+                "columns. Does the header lack a name, or a cell with a comma or a space its "
+                "quotation marks? Mend that, or pass separator= or header=."
             )
-        if len(row) < last_named:
-            short.append(i)
+        short += [layout.body[k]] * (len(row) < last_named)
+        body[k] = row + ("",) * (width - len(row))
     if short:
         notes.append(
             Message("Rows that end early, with gaps assumed: {rows}.", rows=_rows(short))
         )
 
-    columns: dict[str, tuple[Cell, ...]] = {}
-    found = zip_longest(*body, fillvalue="")
-    for j, (name, column) in enumerate(zip_longest(heading, found), start=1):
-        column = column or ("",) * len(body)
-        if name or column.count("") < len(column):
-            name = " ".join(normalize("NFC", name or f"#{j}").split())
-            columns[name if name not in columns else f"{name} ({j})"] = column
+    columns: dict[str, list[str]] = {}
+    for j, name in enumerate(heading or [""] * width):
+        cells = [*map(str.strip, map(itemgetter(j), body))]
+        if name or any(cells):
+            name = " ".join(name.split()) or f"#{j + 1}"
+            columns[name if name not in columns else f"{name} ({j + 1})"] = cells
     return columns
 
 
 def _labels(
-    name: str, column: tuple[Cell, ...], gaps: set[Cell], notes: list[Message]
+    name: str, cells: list[str], declared: set[str], gaps: set[str] | None, notes: list[Message]
 ) -> Array:
-    """A text column. Labels that differ only in letter case get the first one's spelling."""
-    first: dict[str, str] = {}
-    distinct = [cell for cell in dict.fromkeys(column) if cell not in gaps]
-    spelling = {
-        c: first.setdefault(folded(_text(c)), normalize("NFC", _text(c))) for c in distinct
-    }
-    if len(first) < len(distinct):
+    """A text column. With no `gaps` to look for, it stays as it was written."""
+    blank = declared | (gaps - lookalikes(set(cells), gaps) if gaps else set())
+    distinct = [cell for cell in dict.fromkeys(cells) if cell not in blank]
+    labels = [*map(as_text, distinct)]
+    merged = one_spelling(labels) if gaps else labels
+    if merged != labels:
         notes.append(
             Message("In “{name}”, labels differing only in case were merged.", name=name)
         )
-    return np.array([spelling.get(cell, "") for cell in column], dtype=object)
+    spelling = dict(zip(distinct, merged, strict=True))
+    return np.array([spelling.get(cell, "") for cell in cells], dtype=object)
 
 
-def _layout_notes(layout: Layout, rows: list[list[Cell]]) -> list[Message]:
-    notes = []
+def _layout_notes(layout: Layout) -> Iterable[Message]:
     if layout.title:
-        notes.append(Message("Title rows left out: {rows}.", rows=_rows(layout.title)))
-    if layout.header is None:
-        notes.append(Message("No header was found, so the columns are numbered."))
-    if layout.units is not None:
-        units = ", ".join(filter(None, map(_text, rows[layout.units])))
-        notes.append(
-            Message(
-                "Row {row} was left out as units: {units}.", row=layout.units + 1, units=units
-            )
-        )
+        yield Message("Title rows left out: {rows}.", rows=_rows(layout.title))
+    if not layout.headers:
+        yield Message("No header was found, so the columns are numbered.")
+    for i in layout.headers[1:]:
+        units = ", ".join(filter(None, layout.rows[i]))
+        yield Message("Row {row} was left out as units: {units}.", row=i + 1, units=units)
     if layout.footer:
         count, where = len(layout.footer), _rows(layout.footer)
-        notes.append(
-            Message("Footer rows left out: {count} (at {rows}).", count=count, rows=where)
-        )
-    return notes
+        yield Message("Footer rows left out: {count} (at {rows}).", count=count, rows=where)
 
 
 def _rows(indices: list[int]) -> str:
     return ", ".join(str(i + 1) for i in indices[:5]) + (", …" if len(indices) > 5 else "")
 
 
-def _text(cell: Cell) -> str:
-    return cell if isinstance(cell, str) else str(cell).removesuffix(".0")
-
-
-def _spellings(marks: list[str]) -> set[Cell]:
-    """The marks in their usual letter cases, and as the numbers that a workbook would store."""
-    cases = {
-        case(mark) for mark in marks for case in (str, str.lower, str.upper, str.capitalize)
-    }
-    return {"NaN", *cases, *(float(m) for m in marks if re.fullmatch(r"-?\d+(\.\d+)?", m))}
+def _spellings(marks: Iterable[str]) -> set[str]:
+    """The marks in their usual letter cases, and as a workbook would store them."""
+    cases = {case(m) for m in marks for case in (str, str.lower, str.upper, str.capitalize)}
+    return cases | {m.removesuffix(".0").replace(".", STORED_POINT) for m in cases}
 
 
 def _listed(names: Iterable[str]) -> Iterable[str]:

@@ -14,7 +14,7 @@ from lecture_lib.language import Message, tr
 
 @dataclass(frozen=True, repr=False, eq=False)
 class Table:
-    """`table["name"]` is a column: floats with NaN for gaps, or strings with "" for gaps."""
+    """`table["name"]` is a column: floats (a gap is NaN), datetime64 (NaT) or strings ("")."""
 
     data: Mapping[str, Array]
     row_numbers: Array
@@ -44,7 +44,7 @@ class Table:
 
     def gaps(self, name: str) -> Array:
         """Which rows have no value in this column."""
-        return np.isnan(self[name]) if self.is_numeric(name) else self[name] == ""
+        return np.isnan(self[name]) if self[name].dtype.kind in "fM" else self[name] == ""
 
     def take(self, rows: ArrayLike) -> "Table":
         """The table of these rows, given by position or as flags."""
@@ -65,16 +65,14 @@ class Table:
         gaps = len(self) - len(present)
         if not present.size:
             return tr("no values")
+        if present.dtype.kind == "M":
+            low, high = np.datetime_as_string(np.sort(present)[[0, -1]], unit="D")
+            return tr("dates from {low} to {high}; gaps: {gaps}", low=low, high=high, gaps=gaps)
         if self.is_numeric(name):
-            low, high = present.min(), present.max()
+            span = {"low": present.min(), "high": present.max()}
             if gaps:
-                return tr(
-                    "numbers from {low:g} to {high:g}; gaps: {gaps}",
-                    low=low,
-                    high=high,
-                    gaps=gaps,
-                )
-            return tr("numbers from {low:g} to {high:g}", low=low, high=high)
+                return tr("numbers from {low:g} to {high:g}; gaps: {gaps}", **span, gaps=gaps)
+            return tr("numbers from {low:g} to {high:g}", **span)
         count = len(set(present))
         if gaps:
             return tr("text; different values: {count}; gaps: {gaps}", count=count, gaps=gaps)
