@@ -144,7 +144,7 @@ def test_shapes_of_file(text, expected):
         ("a;b\n1;oops\n2;5\n3;7\n", r"'oops' in row 2"),
         ("a;b\n1;5\n2;6\n\n3;7x\n", r"'7x' in row 5"),
         ("a;b\n1;0.5\n2;0,5\n", r"row 3.*decimal comma.*row 2.*point"),
-        ("a,b\n1,5,2\n3,4\n5,6\n", r"Row 2 has 3 cells"),
+        ("a,b\n1,5,2\n3,4\n", r"Row 2 has 3 cells"),
         ("61,5\n70,25\n", r"one number or two"),
         ("land;2020;2021\nx;5;9\ny;7;1\n", r"Row 1 counts upwards.*header=1"),
         ('a;b\n1;"open\n2;3\n', r"Row 2 has unbalanced"),

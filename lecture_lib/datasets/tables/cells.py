@@ -98,9 +98,8 @@ def _separator(text: str) -> str:
     ]
     whole = [line for line in lines if "\t" not in line and is_number(line)]
     first = lines.index(whole[0]) if whole else 0
-    if 2 * len(whole) > len(lines) - first and not re.search(
-        r"\d[;|\t]", "".join(lines[:first])
-    ):
+    data_above = re.search(r"\d[;|\t]|\d,\d+,", "\n".join(lines[:first]))
+    if 2 * len(whole) > len(lines) - first and not data_above:
         return _one_column_or_two(lines[:first], whole)
     # Decimal commas, apostrophes and the words themselves would only mislead it.
     lines = [re.sub(r"[^;|\t]+", lambda m: "0" if is_number(m[0]) else m[0], x) for x in lines]

@@ -86,7 +86,7 @@ def read_table(
         name = column.name
         data[name][present] = values = column.values(mark)
         if np.isinf(values).any():
-            huge = [column.texts[np.isinf(values).argmax()]]
+            huge = [column.texts[int(np.isinf(values).argmax())]]
             raise ValueError(f"{column.first(huge.count)} is too large.")
         if unit := column.unit():
             notes.append(
