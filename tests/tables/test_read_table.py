@@ -118,6 +118,8 @@ def test_saving_another_way_never_changes_a_number_silently(
         ("p;v\nMI;1\nNA;5\n", {"p": ["MI", "NA"], "v": [1, 5]}),
         ("p;v\nrock;1\nNA;5\n", {"p": ["rock", ""], "v": [1, 5]}),
         ("peso, kg;alto, m\n1,5;2,5\n", {"peso, kg": [1.5], "alto, m": [2.5]}),
+        ("n,v\n,-\nx,1\ny,5\n", {"n": ["x", "y"], "v": [1, 5]}),
+        ("details,values\nrun,time\nx,1\ny,5\n", {"run": ["x", "y"], "time": [1, 5]}),
         ("5;1\n3;4\n", {"#1": [5, 3], "#2": [1, 4]}),
         (",a,a\n0,5,6\n1,7,8\n", {"a": [5, 7], "a (3)": [6, 8]}),
         ("n;v\nx;1\ny;2\nRazem;3\n", {"n": ["x", "y"], "v": [1, 2]}),

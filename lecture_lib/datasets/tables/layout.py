@@ -117,8 +117,10 @@ class Layout:
         numbers, texts = self.kinds(i)
         pairs = [(self.cell(header, j), self.cell(i, j)) for j in texts]
         units = all(_UNIT.fullmatch(cell) for _, cell in pairs)
+        units &= not any(self.cell(i, j).isalpha() for j in texts - self.numeric)
         longer = all(len(cell) >= len(name) for name, cell in pairs) and len(texts) > 1
-        return not numbers and bool(texts & self.numeric) and (units or longer)
+        dashes = set("".join(self.rows[i])) <= set("-–— ")
+        return dashes or (not numbers and bool(texts & self.numeric) and (units or longer))
 
     def could_name_columns(self, i: int, below: list[int]) -> bool:
         """Years, even steps such as 400, 450, 500, or rising whole numbers over fractions."""
