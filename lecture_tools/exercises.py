@@ -22,11 +22,6 @@ def sheet_files(root: Path, kind: str) -> list[Path]:
     return sorted(root.glob(f"{kind}/[!.]*/*.ipynb"))
 
 
-def folder_of(sheet: Path) -> Path:
-    """The folder in solutions/ of a notebook, solved or blank."""
-    return sheet.parents[2] / "solutions" / sheet.parent.name
-
-
 def without_answers(solution: NotebookNode) -> NotebookNode:
     """The sheet as a student gets it. What replaces a solution depends on where it stands."""
     sheet = copy.deepcopy(solution)

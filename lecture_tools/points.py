@@ -6,12 +6,15 @@ A catalogue holds a heading as "## 1. Title ({points})", so new points need no n
 import copy
 import re
 from collections.abc import Callable, Iterable
+from typing import TYPE_CHECKING
 
 from babel import Locale
-from nbformat import NotebookNode
 
 from lecture_lib.course.tasks.task import Task
 from lecture_lib.language import current_language
+
+if TYPE_CHECKING:  # it takes a second to import, which `start` need not wait for
+    from nbformat import NotebookNode
 
 CHECK_CALL = re.compile(r"""\bcheck\(\s*["']([\w.]+)["'],\s*(\w+)""")
 
@@ -30,7 +33,7 @@ def spelt(points: float, language: str) -> str:
     return f"{points:g} {words.get(Locale(language).plural_form(points), words['other'])}"
 
 
-def with_points(solution: NotebookNode, tasks: Iterable[Task]) -> NotebookNode:
+def with_points(solution: "NotebookNode", tasks: Iterable[Task]) -> "NotebookNode":
     """The notebook with the tasks' points in its test cells, and in the headings that give any.
 
     A heading gets the sum over its section. A written question has no task, so its points are
@@ -56,7 +59,7 @@ def with_points(solution: NotebookNode, tasks: Iterable[Task]) -> NotebookNode:
     return notebook
 
 
-def _prose(cell: NotebookNode) -> str:
+def _prose(cell: "NotebookNode") -> str:
     """The text in which a heading can stand. Blocks of code are blanked, to the same length."""
     if cell.cell_type != "markdown" or cell.metadata.get("nbgrader", {}).get("solution"):
         return ""

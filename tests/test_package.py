@@ -42,3 +42,9 @@ print(*{p["num_threads"] for p in threadpoolctl.threadpool_info() if "openblas" 
     if not found:
         pytest.skip("this NumPy does not use OpenBLAS")
     assert [*map(int, found)] == [min(threads, os.cpu_count())]
+
+
+def test_the_command_starts_without_the_slow_imports():
+    code = "import sys, lecture_tools.cli; print(*sys.modules)"
+    loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
+    assert not {"nbformat", "matplotlib", "scipy"} & set(loaded)

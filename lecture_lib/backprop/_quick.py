@@ -8,7 +8,7 @@ import numpy as np
 
 from lecture_lib._arrays import Array
 
-ACTIVITIES_IN_CACHE = 32_000
+ACTIVITIES_IN_CACHE = 40_000
 
 _KERNELS = np.lib.introspect.opt_func_info("^tanh$", "float64").get("tanh", {}).get("dd", {})
 _TANH_IS_QUICK = any(name in _KERNELS.get("current", "") for name in ("AVX512", "X86_V4"))

@@ -6,7 +6,6 @@ from pathlib import Path
 from lecture_lib._files import course_root
 from lecture_lib.language import Owner, speaking, translations
 from lecture_tools.editions.pages import translated_page
-from lecture_tools.exercises import folder_of
 
 _SHEETS = "exercises/*/*.ipynb"
 _PAGES = ("notebooks/*.ipynb", _SHEETS, "docs/notation.md", "docs/glossary.md")
@@ -18,6 +17,11 @@ def english_pages(private: Path | None = None) -> dict[str, Path]:
     found = (path for pattern in patterns for path in sorted(root.glob(pattern)))
     names = {path.relative_to(root).as_posix(): path for path in found}
     return {name: path for name, path in names.items() if "/." not in name}
+
+
+def folder_of(sheet: Path) -> Path:
+    """The folder in solutions/ of a notebook, solved or blank."""
+    return sheet.parents[2] / "solutions" / sheet.parent.name
 
 
 def owner_of(page: Path) -> Owner:

@@ -13,8 +13,9 @@ from lecture_lib._files import course_root
 from lecture_lib.course.checks import tasks_files, tasks_in
 from lecture_lib.course.tasks.task import Task
 from lecture_lib.language import LANGUAGES, consult, speaking, translations
+from lecture_tools.editions import folder_of
 from lecture_tools.editions.pages import translated_cell
-from lecture_tools.exercises import folder_of, sheet_files, without_answers
+from lecture_tools.exercises import sheet_files, without_answers
 from lecture_tools.grading.statements import outline, statements
 from lecture_tools.points import CHECK_CALL
 from lecture_tools.saving import UserError, digest
