@@ -1,4 +1,4 @@
-"""Where the course's own files are."""
+"""Where the course's own files are, and how to write a file safely."""
 
 from pathlib import Path
 
@@ -11,3 +11,15 @@ def course_root() -> Path:
     package = Path(__file__).resolve().parent
     bundled = package / "_course"
     return bundled if bundled.is_dir() else package.parent
+
+
+def write_whole(path: Path, content: bytes) -> None:
+    """Write the whole file or none of it: half a file would pass for the real one."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    partial = path.with_name(f".{path.name}.partial")
+    try:
+        partial.write_bytes(content)
+        partial.replace(path)
+    except OSError as error:
+        partial.unlink(missing_ok=True)
+        raise OSError(error.errno, error.strerror, str(path)) from None

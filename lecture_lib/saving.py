@@ -20,6 +20,7 @@ import numpy as np
 import scipy
 
 from lecture_lib._arrays import MEMORY_LIMIT, Array
+from lecture_lib._files import write_whole
 from lecture_lib.backprop import Fit
 
 FORMAT = 1
@@ -71,14 +72,7 @@ def save(model: Any, path: str | PathLike[str], *, overwrite: bool = False) -> N
         raise ValueError(f"{path} exists already. Choose another name, or pass overwrite=True.")
     if not path.parent.is_dir():
         raise ValueError(f"There is no folder {path.parent}. Make it first.")
-    partial = path.with_name(
-        f".{path.name}.partial"
-    )  # so that a full disk spoils no older file
-    try:
-        partial.write_bytes(content.getvalue())
-        partial.replace(path)
-    finally:
-        partial.unlink(missing_ok=True)
+    write_whole(path, content.getvalue())
 
 
 def load(path: str | PathLike[str]) -> Any:

@@ -8,11 +8,11 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any
 
-from lecture_lib._files import course_root
+from lecture_lib._files import course_root, write_whole
 from lecture_lib.language import LANGUAGES, speak, speaking, tr
 from lecture_tools.editions import edition, english_pages
 from lecture_tools.launch import open_lab
-from lecture_tools.saving import UserError, write_whole
+from lecture_tools.saving import UserError
 from lecture_tools.workspace import Workspace
 
 

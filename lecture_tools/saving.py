@@ -14,18 +14,6 @@ def digest(content: bytes) -> str:
     return hashlib.sha256(content).hexdigest()
 
 
-def write_whole(path: Path, content: bytes) -> None:
-    """Write the whole file or none of it: half a file would pass for the real one."""
-    path.parent.mkdir(parents=True, exist_ok=True)
-    partial = path.with_name(f".{path.name}.partial")
-    try:
-        partial.write_bytes(content)
-        partial.replace(path)
-    except OSError as error:
-        partial.unlink(missing_ok=True)
-        raise OSError(error.errno, error.strerror, str(path)) from None
-
-
 def set_aside(path: Path) -> Path:
     """Rename a file to NAME.old-1, or the next number that is free, and return the new path."""
     names = (path.with_stem(f"{path.stem}.old-{number}") for number in count(1))

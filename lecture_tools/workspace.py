@@ -5,10 +5,10 @@ from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
-from lecture_lib._files import course_root
+from lecture_lib._files import course_root, write_whole
 from lecture_lib.language import LANGUAGES, tr
 from lecture_tools.editions import edition
-from lecture_tools.saving import UserError, digest, set_aside, write_whole
+from lecture_tools.saving import UserError, digest, set_aside
 
 RECORD, FORMAT = ".lecture-lib.json", 1
 

@@ -13,14 +13,14 @@ from babel.messages import Catalog
 from babel.messages.pofile import read_po, write_po
 from jinja2.ext import extract_from_ast
 
-from lecture_lib._files import course_root
+from lecture_lib._files import course_root, write_whole
 from lecture_lib.course.checks import tasks_files
 from lecture_lib.language import LANGUAGES, Message, Owner, catalogue_file
 from lecture_tools.editions import english_pages, owner_of
 from lecture_tools.editions.code import messages, task_texts
 from lecture_tools.editions.matching import differences
 from lecture_tools.editions.pages import translated_page
-from lecture_tools.saving import UserError, write_whole
+from lecture_tools.saving import UserError
 
 TRANSLATED = [language for language in LANGUAGES if language != "en"]
 

@@ -11,8 +11,9 @@ from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Any
 
+from lecture_lib._files import write_whole
 from lecture_tools.grading.record import Record
-from lecture_tools.saving import UserError, digest, set_aside, write_whole
+from lecture_tools.saving import UserError, digest, set_aside
 
 FORMAT = 2
 

@@ -4,12 +4,13 @@ import re
 from dataclasses import dataclass
 from pathlib import Path
 
+from lecture_lib._files import write_whole
 from lecture_lib.datasets.tables.table import folded
 from lecture_tools.grading.gradebook import Gradebook
 from lecture_tools.grading.record import Record
 from lecture_tools.grading.sheets import Sheet
 from lecture_tools.grading.spreadsheets import as_csv, readings
-from lecture_tools.saving import UserError, write_whole
+from lecture_tools.saving import UserError
 
 COLUMNS = ("student", "task", "points", "reason")
 

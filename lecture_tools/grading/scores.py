@@ -119,6 +119,7 @@ def class_scores(
     users = defaultdict(set)
     for score in scores:
         users[canonical_id(score.record.student_id)].add(score.name)
+    nested = sum(bool(own_subfolder(record.file)) for record in records)
     have_it = {score.name for score in scores if score.sheet_id == due}
     for score in scores:
         record = score.record
@@ -129,16 +130,15 @@ def class_scores(
         if due and score.name not in have_it:
             score.doubts.append(f"Most of the class handed in another sheet: {due}.")
         if not record.student.platform:
-            score.doubts += _folder_doubts(record, records)
+            score.doubts += _folder_doubts(record, records, nested)
     return scores
 
 
-def _folder_doubts(record: Record, records: list[Record]) -> Iterator[str]:
-    """Is this plain folder really one more student?"""
+def _folder_doubts(record: Record, records: list[Record], nested: int) -> Iterator[str]:
+    """Is this plain folder really one more student? `nested` sheets lie in a subfolder."""
     if any(each.student.platform for each in records):
         yield "No student or group of the platform has this folder's name. Copy it from grades.csv."
-    nested = [each for each in records if own_subfolder(each.file)]
-    if own_subfolder(record.file) and 2 * (len(nested) - 1) < len(records):
+    if own_subfolder(record.file) and 2 * (nested - 1) < len(records):
         yield f"The sheet is in the subfolder {own_subfolder(record.file)!r}. Is that the student?"
     for each in records:
         if record.points and each.sha256 == record.sha256 and each.student != record.student:
