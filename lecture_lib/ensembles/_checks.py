@@ -6,6 +6,7 @@ from numpy.typing import ArrayLike
 from lecture_lib._arrays import (
     Array,
     Predictor,
+    is_text,
     matrix,
     numbers_or_text,
     predictor,
@@ -26,3 +27,18 @@ def training_set(X: ArrayLike, D: ArrayLike, name: str = "D") -> tuple[Array, Ar
 def as_member(model: object) -> Predictor:
     """Any model or result. Of a `Fit` only the network is kept, and not its training data."""
     return predictor(model.network if isinstance(model, Fit) else model)
+
+
+def needs_vote(members: object, Y: Array, targets: ArrayLike = ()) -> bool:
+    """Whether the members' outputs Y are text, or stand for over two classes."""
+    listed = members if isinstance(members, tuple) else ()
+    classes = {label for each in listed for label in _classes(each)}
+    return is_text(Y) or (bool(classes) and len(classes.union(np.unique(targets))) > 2)
+
+
+def _classes(member: Predictor) -> list[object]:
+    """The labels that a classifier gives, be it ours or an estimator's `predict`; else none."""
+    predicts = getattr(member, "__name__", "") == "predict"
+    owner = getattr(member, "__self__" if predicts else "network", member)
+    classes = getattr(owner, "classes_" if predicts else "classes", None)
+    return [] if classes is None else list(classes)

@@ -12,11 +12,12 @@ from lecture_lib._arrays import (
     fits_in_memory,
     generator,
     is_text,
-    mean_error,
+    numbered,
     outputs_like,
     whole,
 )
-from lecture_lib.ensembles._checks import training_set
+from lecture_lib._repeats import copy_groups
+from lecture_lib.ensembles._checks import needs_vote, training_set
 from lecture_lib.ensembles.committee import Committee, vote
 
 
@@ -35,20 +36,21 @@ class Bag(Committee):
     """The row numbers that each member was trained on."""
     targets: Array
     out_of_bag: Array
-    """For each sample, the answer of the members that never saw it; NaN or "" if all did."""
+    """For each sample, the answer of the members that saw no copy of it; else NaN or empty."""
 
     def outputs(self, X: ArrayLike) -> Array:
         return super().outputs(X).reshape(len(self), -1, *self.targets.shape[1:])
 
     @property
     def out_of_bag_error(self) -> float:
-        """The mean squared error of `out_of_bag`, or the share of text labels that is wrong."""
-        return mean_error(*self._judged())
+        """The mean squared error of `out_of_bag`, or the share of votes that is wrong."""
+        Y, D = self._judged()
+        return float(np.mean(Y != D if self._votes(Y) else (Y - D) ** 2))
 
     @property
     def out_of_bag_accuracy(self) -> float:
-        """The share classified rightly, for text, one-hot targets or a column of two values."""
-        if is_text(self.targets):
+        """The share classified rightly, for labels, one-hot targets or a column of two values."""
+        if self._votes(self.targets):
             return 1 - self.out_of_bag_error
         Y, D = self._judged()
         values = np.unique(self.targets)
@@ -59,9 +61,12 @@ class Bag(Committee):
             return float(np.mean(said == meant))
         return float(np.mean(Y.argmax(axis=1) == D.argmax(axis=1)))
 
+    def _votes(self, Y: Array) -> bool:
+        return needs_vote(self.members, Y, self.targets)  # stumps may not show every class
+
     def _judged(self) -> tuple[Array, Array]:
         Y, D = (each.reshape(len(each), -1) for each in (self.out_of_bag, self.targets))
-        known = _unseen(self.rows).any(axis=0)
+        known = Y[:, 0] != "" if is_text(Y) else ~np.isnan(Y[:, 0])
         if not known.any():
             raise ValueError("Every member saw every sample. Use more members or more samples.")
         return Y[known], D[known]
@@ -79,8 +84,8 @@ def bag(
     """Fit a model to each of `members` bootstrap samples of X, D, and average them.
 
     `fit(X, D)` must return a model. With `stacked`, it is called once, on all the samples
-    along a leading axis, and must return a stack of that size. For classes, give text labels,
-    which are voted on, or one-hot targets or a column of two values, which are averaged.
+    along a leading axis, and must return a stack of that size. Labels are voted on, as in any
+    `Committee`; one-hot targets and a column of two values are averaged.
     """
     X, D = training_set(X, D)
     if stacked:
@@ -91,17 +96,19 @@ def bag(
     if len(committee) != members:
         raise ValueError(f"fit returned a stack of {len(committee)}; it must have {members}.")
 
-    unseen, Y = _unseen(rows), np.array([outputs_like(y, D) for y in committee.outputs(X)])
+    unseen = _unseen(rows, X, D)
+    Y = np.array([outputs_like(y, D) for y in committee.outputs(X)])
     judges = unseen.sum(axis=0).reshape(-1, *[1] * (D.ndim - 1))
-    if is_text(D):
-        out_of_bag = np.where(judges, vote(Y, unseen.astype(int)), "")
+    if needs_vote(committee.members, Y, D):
+        out_of_bag = np.where(judges, vote(Y, unseen.astype(int)), "" if is_text(D) else np.nan)
     else:
         out_of_bag = np.einsum("sn,sn...->n...", unseen, Y) / np.where(judges, judges, np.nan)
     return Bag(committee.members, rows=rows, targets=D.copy(), out_of_bag=out_of_bag)
 
 
-def _unseen(rows: Array) -> Array:
-    """For each member and sample, whether the member's rows lack that sample."""
+def _unseen(rows: Array, X: Array, D: Array) -> Array:
+    """For each member and sample, whether the member's rows lack that sample and its copies."""
+    groups = copy_groups(X, numbered(D)[1] if is_text(D) else D)
     unseen = np.ones(rows.shape, dtype=bool)
-    np.put_along_axis(unseen, rows, False, axis=1)
-    return unseen
+    np.put_along_axis(unseen, groups[rows], False, axis=1)
+    return unseen[:, groups]

@@ -18,7 +18,7 @@ from lecture_lib._arrays import (
 )
 from lecture_lib.backprop import Fit
 from lecture_lib.backprop.model import Model
-from lecture_lib.ensembles._checks import as_member
+from lecture_lib.ensembles._checks import as_member, needs_vote
 
 
 @dataclass(frozen=True, repr=False)
@@ -26,7 +26,8 @@ class Committee:
     """The mean output of its members: a stack of networks, or a list of any models.
 
     `weights` gives some members more say; they are scaled to sum to 1. If the members output
-    class probabilities, so does the committee. If they output text labels, it takes a vote.
+    class probabilities, so does the committee. It takes a vote if they output text labels, or
+    are classifiers of over two numbered classes, where a mean of 0 and 2 would be class 1.
     """
 
     members: Model | Sequence[Predictor]
@@ -69,7 +70,12 @@ class Committee:
 
     def __call__(self, X: ArrayLike) -> Array:
         Y, weights = self.outputs(X), np.asarray(self.weights)
-        return vote(Y, weights[:, None]) if is_text(Y) else np.tensordot(weights, Y, axes=1)
+        if self._votes(Y):
+            return vote(Y, weights[:, None])
+        return np.tensordot(weights, Y, axes=1)
+
+    def _votes(self, Y: Array) -> bool:
+        return needs_vote(self.members, Y)
 
     def __repr__(self) -> str:
         return f"<{type(self).__name__} of {len(self)}>"

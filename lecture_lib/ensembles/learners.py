@@ -34,9 +34,14 @@ class Stump:
     above: float | str
     gives_columns: bool = False
 
+    @property
+    def classes(self) -> Array:
+        """The labels below and above."""
+        return np.array([self.below, self.above])
+
     def __call__(self, X: ArrayLike) -> Array:
         exceeds = inputs(X, self.n_inputs)[:, self.column] > self.threshold
-        return labelled(np.array([self.below, self.above]), exceeds, self.gives_columns)
+        return labelled(self.classes, exceeds, self.gives_columns)
 
 
 def fit_stump(X: ArrayLike, labels: ArrayLike, weights: ArrayLike) -> Stump:

@@ -1,11 +1,16 @@
 """Committees and bagging."""
 
+from functools import partial
+
 import numpy as np
 import pytest
+from sklearn.neighbors import KNeighborsClassifier, KNeighborsRegressor
 
+from lecture_lib import lssvm
 from lecture_lib.backprop import Network, Objective, gradient_descent, rprop
 from lecture_lib.datasets import PROBLEMS, one_hot, ripley
-from lecture_lib.ensembles import Committee, ambiguity, bag, bootstrap
+from lecture_lib.ensembles import Committee, ambiguity, bag, bootstrap, fit_stump
+from lecture_lib.growing import cascade_classifier
 from lecture_lib.polynomial import fit_polynomial
 
 
@@ -95,6 +100,44 @@ def test_out_of_bag_accuracy_is_near_the_test_accuracy(outputs, rng):
     accuracy = np.mean(said == (d_test > 0))
     assert accuracy > 0.88
     assert bagged.out_of_bag_accuracy == pytest.approx(accuracy, abs=0.05)
+
+
+LABELLERS = {
+    "stump": lambda X, d: fit_stump(X, d, np.ones(len(d))),
+    "LS-SVM": partial(lssvm.fit_classifier, method=lssvm.fit, kernel=lssvm.RBF(1), gamma=10),
+    "cascade": lambda X, d: cascade_classifier(X, d, 0, max_units=1),
+    "estimator": lambda X, d: KNeighborsClassifier(1).fit(X, d).predict,
+}
+
+
+@pytest.mark.parametrize("fit", LABELLERS.values(), ids=LABELLERS)
+def test_numbered_classes_are_voted_on_like_named_ones(fit, rng):
+    X, names = rng.normal(size=(90, 2)), np.array(["a", "b", "c"])
+    d = (X @ [[1, -1, 0], [0, 0, 1]] + rng.normal(size=(90, 3)) / 2).argmax(axis=1)
+    numbered, named = (bag(fit, X, each, 0, members=9) for each in (d, names[d]))
+    np.testing.assert_array_equal(np.searchsorted(names, named(X)), numbered(X))
+    assert numbered.out_of_bag_accuracy == named.out_of_bag_accuracy
+
+
+def test_a_committee_split_between_classes_0_and_2_does_not_answer_1():
+    X = np.array([[0.0], [1], [2]])
+    members = [LABELLERS["LS-SVM"](X, d) for d in ([0, 1, 2], [2, 1, 0])]
+    np.testing.assert_array_equal(Committee(members, [3, 2])(X), [0, 1, 2])
+
+
+def test_whole_numbers_from_a_regressor_are_averaged(rng):
+    X, ratings = rng.normal(size=(60, 2)), rng.integers(1, 6, 60)
+    bagged = bag(
+        lambda X, d: KNeighborsRegressor(1).fit(X, d).predict, X, ratings, 0, members=9
+    )
+    np.testing.assert_allclose(bagged(X), bagged.outputs(X).mean(axis=0))
+
+
+@pytest.mark.parametrize("copies", [1, 3])
+def test_copies_of_a_row_do_not_give_it_away_out_of_bag(copies, rng):
+    X, d = rng.normal(size=(200, 2)), rng.choice(["heads", "tails"], 200)
+    bagged = bag(LABELLERS["estimator"], np.tile(X, (copies, 1)), np.tile(d, copies), rng)
+    assert bagged.out_of_bag_accuracy == pytest.approx(0.5, abs=0.15)
 
 
 x, STACK = np.arange(20.0), Network.random([1, 1], 0, stack=3)
