@@ -90,6 +90,11 @@ class Objective:
             return stack.on(X, D).member(s)
         return Objective(self.network, X, D, loss=self.loss)
 
+    def without(self, rows: Sequence[int]) -> "Objective":
+        """The same objective, with these samples left out."""
+        X, D = (np.delete(each, rows, axis=-2) for each in (self.X, self.D))
+        return self._rebuilt(self.network, X, D, self.penalties, self.mask)
+
     def starting_from(
         self, w: ArrayLike, *, penalty: Penalty | Sequence[Penalty] | None = None
     ) -> "Objective":

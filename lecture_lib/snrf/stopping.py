@@ -6,10 +6,10 @@ from typing import Any
 
 import numpy as np
 
-from lecture_lib._arrays import matrix
 from lecture_lib.backprop import Monitor, Objective, levenberg_marquardt
 from lecture_lib.backprop.monitor import Run
 from lecture_lib.snrf.graph import Graph, neighbour_graph
+from lecture_lib.snrf.rows import named, outliers
 from lecture_lib.snrf.search import Selection, Step
 from lecture_lib.snrf.statistic import snrf_test
 
@@ -20,22 +20,25 @@ class NoSignalLeft:
 
     The first iterations to pass a 5% test are still far from the best, so the default level is
     one half: training goes on until the residuals agree less than noise typically does.
-    The run gains the curve "r".
+    The run gains the curve "r". Gross `outliers` would hide the signal and stop it at once, so
+    they are refused, unless `keep_outliers` or the lecture's rule.
     """
 
     alpha: float = 0.5
     rule: str = "default"
     graph: Graph | None = None
     on_step: Callable[[Step], None] | None = None
+    keep_outliers: bool = False
     reason = "no signal left"
 
     def start(self, run: Run) -> Callable[[], Any]:
         objective = run.objective
-        if objective.network.stack:
+        if wild := _outliers(objective, self.keep_outliers or self.rule == "lecture"):
             raise ValueError(
-                "NoSignalLeft takes a single network. Train the members one by one."
+                f"The targets are grossly out of line at {named(wild)}, which would hide the "
+                "signal. Correct or remove them, or pass keep_outliers=True if they are real."
             )
-        X, D = objective.X, matrix(objective.D, "D")
+        X, D = objective.X, objective.D
         graph = neighbour_graph(X if self.graph is None else self.graph, D, self.rule)
         signal_left = True
 
@@ -62,9 +65,21 @@ def select_iterations(
     iterations: int = 200,
     alpha: float = NoSignalLeft.alpha,
     rule: str = "default",
+    keep_outliers: bool = False,
 ) -> Selection:
-    """Train by Levenberg-Marquardt until `NoSignalLeft`. A step's size is its iteration."""
+    """Train by Levenberg-Marquardt until `NoSignalLeft`. A step's size is its iteration.
+
+    Gross `outliers` are left out, unless `keep_outliers` or the lecture's rule.
+    """
+    if wild := _outliers(objective, keep_outliers or rule == "lecture"):
+        objective = objective.without(wild)
     trace: list[Step] = []
-    monitor = Monitor(NoSignalLeft(alpha, rule, on_step=trace.append))
+    monitor = Monitor(NoSignalLeft(alpha, rule, on_step=trace.append, keep_outliers=True))
     levenberg_marquardt(objective, iterations=iterations, monitor=monitor)
-    return Selection(trace[-1], tuple(trace))
+    return Selection(trace[-1], tuple(trace), tuple(wild), outliers_kept=not wild)
+
+
+def _outliers(objective: Objective, keep: bool) -> list[int]:
+    if objective.network.stack:
+        raise ValueError("NoSignalLeft takes a single network. Train the members one by one.")
+    return [] if keep else outliers(objective.X, objective.D).tolist()

@@ -6,6 +6,7 @@ from numpy.testing import assert_array_equal
 from sklearn.linear_model import RidgeCV
 
 from lecture_lib import datasets, snrf
+from lecture_lib.backprop import Decay, Monitor, Network, Objective, lbfgs
 from lecture_lib.estimators import SNRFRegressor
 from lecture_lib.polynomial import fit_polynomial
 from lecture_lib.snrf.rows import without_copies
@@ -61,6 +62,20 @@ def test_a_search_is_that_of_the_other_rows_unless_told_to_keep_them(rng):
     for kept in own, snrf.select_order(x, d, keep_outliers=True):
         assert (kept.outliers, kept.outliers_kept) == ((0,), True)
         assert kept(x).mean() == pytest.approx(d.mean())
+
+
+@pytest.mark.parametrize("wrong", [30, 999])
+def test_an_outlier_does_not_stop_training_at_once(wrong, rng):
+    x, d = near_one(rng, 150, 1)
+    d[7], start = wrong, Network.random([1, 6, 1], rng)
+    objective = Objective(start, x, d, penalty=Decay(1e-6))
+    found = snrf.select_iterations(objective)
+    rest = Objective(start, np.delete(x, 7, axis=0), np.delete(d, 7), penalty=Decay(1e-6))
+    assert_array_equal(found(x), snrf.select_iterations(rest)(x))
+    assert "row 7 (counted from 0), and were left out" in repr(found)
+    assert snrf.select_iterations(objective, keep_outliers=True).size < found.size
+    with pytest.raises(ValueError, match="out of line at row 7"):
+        lbfgs(objective, iterations=9, monitor=Monitor(snrf.NoSignalLeft()))
 
 
 def test_outliers_are_found_in_long_tables_in_any_output_and_with_their_copies(rng):
