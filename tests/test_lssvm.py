@@ -167,6 +167,19 @@ def test_fixed_size_equals_nystroem_and_ridge_at_any_width(rng, sigma, gamma):
 # Accuracy
 
 
+@pytest.mark.parametrize("inputs", [2, 10])
+def test_prototypes_reach_a_rare_remote_class(inputs, rng):
+    for _ in range(5):
+        X = rng.normal(size=(10_000, inputs))
+        X[:4] = X[:4] / 5 + 6 * np.eye(inputs)[:2].sum(axis=0)
+        labels = np.r_[["rare"] * 4, np.where(X[4:, 0] > 0, "right", "left")]
+        model = fit_classifier(
+            X, labels, fixed, kernel=RBF(2), gamma=10, prototypes=300, rng=rng
+        )
+        assert_array_equal(model(X[:4]), labels[:4])
+        assert len(np.unique(model.model.centres, axis=0)) == 300
+
+
 def test_all_194_spiral_points_and_those_between_them():
     X, d = datasets.two_spirals()
     classifier = fit_classifier(X, d)

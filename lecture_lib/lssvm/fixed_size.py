@@ -28,10 +28,29 @@ def fit_fixed_size(
 
 
 def choose_prototypes(X: Array, m: int, rng: np.random.Generator | int) -> Array:
-    """m rows at random, or all the rows if there are no more than that."""
+    """m rows at random, or all the rows if there are no more than that.
+
+    Chance would often miss a small, remote cluster, such as a rare class. So of the prototypes
+    beyond the first 200, one in ten is the row that is farthest from those chosen like it.
+    """
     m = min(whole(m, "prototypes"), len(X))
     fits_in_memory(8 * 8 * m * m, f"A fixed-size model with {m:,} prototypes", "Use fewer.")
-    return X[generator(rng, "Choosing prototypes").choice(len(X), m, replace=False)]
+    remote = _farthest_first(X, (m - 200) // 10)
+    others = np.delete(np.arange(len(X)), remote)
+    drawn = generator(rng, "Choosing prototypes").choice(others, m - len(remote), replace=False)
+    return X[[*remote, *drawn]]
+
+
+def _farthest_first(X: Array, count: int) -> list[int]:
+    """Row numbers, each as far as can be from the mean and from the rows before it."""
+    X = X - X.mean(axis=0)
+    squares = np.einsum("ni,ni->n", X, X)
+    nearest, rows = squares.copy(), []  # each row's squared distance to those points
+    for _ in range(count):
+        rows.append(n := int(nearest.argmax()))
+        np.minimum(nearest, squares - X @ (2 * X[n]) + squares[n], out=nearest)
+        nearest[n] = -np.inf
+    return rows
 
 
 def fit_on_centres(X: Array, D: Array, kernel: Kernel, gamma: float, centres: Array) -> LSSVM:
