@@ -7,6 +7,7 @@ probabilities. Rows that share a number in `groups` are held out together.
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 import scipy
@@ -77,9 +78,18 @@ def ls_svm(Z: Array, T: Array, groups: Array, rng: Rng) -> Model:
 
 
 def snrf_growth(Z: Array, T: Array, groups: Array, rng: Rng) -> Model:
-    """The smallest network whose residuals look like noise. It takes no account of groups."""
+    """The smallest network whose residuals look like noise.
+
+    Noise that a group shares passes for signal, and the network grows too far. So where groups
+    hold different rows, a fifth of them is held out to choose among the sizes that were tried.
+    """
     _numbers_only(T)
-    return snrf.select_hidden_units(Z, T, rng, sizes=[1, 2, 3, 4, 6, 8, 11, 16]).model
+    grow = partial(snrf.select_hidden_units, rng=rng, sizes=[1, 2, 3, 4, 6, 8, 11, 16])
+    if len(np.unique(groups)) == len(np.unique(np.c_[groups, Z, T], axis=0)):
+        return grow(Z, T).model
+    fitted, held, _ = split_by_group(groups, rng, test=0)
+    tried = [step.model for step in grow(Z[fitted], T[fitted]).trace]
+    return min(tried, key=lambda model: np.mean((model(Z[held]) - T[held]) ** 2))
 
 
 def pruned(Z: Array, T: Array, groups: Array, rng: Rng) -> Model:

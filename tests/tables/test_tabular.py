@@ -289,3 +289,14 @@ def test_a_study_that_cannot_work_says_why(target, options, cause):
     rows = [(f"p{n}", n, 1, "ab"[n % 2], f"s{n % 20}") for n in range(60)]
     with pytest.raises(ValueError, match=cause):
         Study(table_of("id,x,one,kind,shop", rows), target, **options).split(0)
+
+
+def test_snrf_growth_does_not_learn_the_noise_that_a_group_shares(rng):
+    groups, new, errors = np.repeat(np.arange(40), 5), rng.normal(size=(500, 2)), []
+    for _ in range(3):
+        Z = rng.normal(size=(40, 2))[groups] + 0.03 * rng.normal(size=(200, 2))
+        T = np.tanh(Z[:, 0]) + 0.5 * rng.normal(size=40)[groups] + 0.1 * rng.normal(size=200)
+        models = (methods.snrf_growth(Z, T, each, rng) for each in (groups, np.arange(200)))
+        errors.append([np.mean((model(new) - np.tanh(new[:, 0])) ** 2) for model in models])
+    told, untold = np.mean(errors, axis=0)
+    assert told < untold / 3
