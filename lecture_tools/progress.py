@@ -1,6 +1,7 @@
 """`lecture-lib marks` on a whole workspace: where a student stands, and what comes next."""
 
 import json
+import os
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -26,7 +27,8 @@ LAB_FOLLOWS = {
 @dataclass(frozen=True)
 class Standing:
     sheet: Sheet
-    begun: bool = False
+    begun: str = ""
+    """The file that holds her work on it, if there is any."""
     points: float = 0
     remark: str = ""
 
@@ -45,7 +47,7 @@ def own_copy(workspace: Workspace, name: str) -> Path:
     """The student's file of the sheet with this number, id or file name."""
     sheets = known_sheets()
     try:
-        path = workspace.folder / _file(choose_sheet(sheets, name))
+        path = workspace.folder / _own_file(workspace, choose_sheet(sheets, name))
     except UserError:
         raise UserError(
             tr(
@@ -76,13 +78,13 @@ def show_progress(workspace: Workspace) -> None:
 
 
 def _standing(workspace: Workspace, sheet: Sheet, memory: dict[str, float]) -> Standing:
-    if workspace.is_as_copied(_file(sheet)):
+    if workspace.is_as_copied(name := _own_file(workspace, sheet)):
         return Standing(sheet)
-    content = (workspace.folder / _file(sheet)).read_bytes()
+    content = (workspace.folder / name).read_bytes()
     file = File(sheet.path.name, len(content), lambda: content)
     (notebook,) = recognise([file], {sheet.id: sheet})
     if isinstance(notebook, Problem):
-        return Standing(sheet, True, 0, str(notebook.reason))
+        return Standing(sheet, name, 0, str(notebook.reason))
     added = Additions.of(notebook.cells, sheet)
     if not added.any:
         return Standing(sheet)
@@ -90,13 +92,28 @@ def _standing(workspace: Workspace, sheet: Sheet, memory: dict[str, float]) -> S
     if key not in memory:
         record = record_of(sheet, notebook)
         if record.status != GRADED.as_data():
-            return Standing(sheet, True, record.points, str(Message.from_data(record.status)))
+            return Standing(sheet, name, record.points, str(Message.from_data(record.status)))
         memory[key] = record.points
         with suppress(OSError):  # a workspace that cannot be written is only slower
             write_whole(workspace.folder / MEMORY, json.dumps(memory).encode())
     unwritten = sheet.written_max and not added.texts[sheet.written_id]
     remark = tr("The written question is still empty.") if unwritten else ""
-    return Standing(sheet, True, memory[key], remark)
+    return Standing(sheet, name, memory[key], remark)
+
+
+def _own_file(workspace: Workspace, sheet: Sheet) -> str:
+    """The sheet's usual file, unless only a renamed copy beside it has her answers."""
+    usual = workspace.folder / _file(sheet)
+    beside = [path for path in usual.parent.glob("*.ipynb") if ".old-" not in path.name]
+    if beside != [usual]:
+        files = [File(path.name, path.stat().st_size, path.read_bytes) for path in beside]
+        found = recognise(files, {sheet.id: sheet})[0]
+        if not isinstance(found, Problem):
+            return _file(sheet, found.file)
+        if found.sheet and workspace.is_as_copied(_file(sheet)):  # several, or a damaged one
+            others = (path for path in beside if path != usual and path.name in found.file)
+            return _file(sheet, max(others, key=os.path.getmtime, default=usual).name)
+    return _file(sheet)
 
 
 def _remembered(workspace: Workspace) -> dict[str, float]:
@@ -111,12 +128,12 @@ def _remembered(workspace: Workspace) -> dict[str, float]:
 def _advice(standings: list[Standing]) -> list[str]:
     """To finish the latest sheet that is open, and to begin the first one after her work."""
     lines = []
-    if unfinished := [each.sheet for each in standings if each.begun and not each.is_done]:
+    if unfinished := [each for each in standings if each.begun and not each.is_done]:
         lines.append(
             tr(
                 "Next: finish {file}. To see what it lacks, run: lecture-lib marks {number}",
-                file=_file(unfinished[-1]),
-                number=_number(unfinished[-1]),
+                file=unfinished[-1].begun,
+                number=_number(unfinished[-1].sheet),
             )
         )
     reached = max((place for place, each in enumerate(standings) if each.begun), default=0)
@@ -131,8 +148,8 @@ def _advice(standings: list[Standing]) -> list[str]:
     return lines or [tr("Every sheet and lab is done.")]
 
 
-def _file(sheet: Sheet) -> str:
-    return f"exercises/{sheet.path.parent.name}/{sheet.path.name}"
+def _file(sheet: Sheet, name: str = "") -> str:
+    return f"exercises/{sheet.path.parent.name}/{name or sheet.path.name}"
 
 
 def _number(sheet: Sheet) -> str:

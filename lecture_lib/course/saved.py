@@ -15,7 +15,10 @@ def saved_setting(variable: str) -> dict[str, Any]:
     Without such a line, or outside Jupyter's server, there are none.
     """
     try:
-        cells = json.loads(Path(os.environ["JPY_SESSION_NAME"]).read_bytes())["cells"]
+        path = Path(os.environ["JPY_SESSION_NAME"])
+        if not path.exists():  # it was renamed after the kernel started
+            path = max(path.parent.glob("*.ipynb"), key=os.path.getmtime)
+        cells = json.loads(path.read_bytes())["cells"]
         shown = (each.get("data", {}) for cell in cells for each in cell.get("outputs", []))
         texts = [html.unescape("".join(data.get("text/html", ""))) for data in shown]
         texts += ["".join(cell["source"]) for cell in cells]

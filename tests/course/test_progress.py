@@ -72,6 +72,18 @@ def test_progress_follows_the_saved_work_and_runs_each_version_once(home, marks,
     assert marks() == said
 
 
+def test_a_renamed_sheet_is_found_also_beside_a_fresh_copy_and_an_old_one(home, marks):
+    usual = home / "exercises" / SHEET
+    usual.with_stem(f"{usual.stem}.old-1").write_bytes(sheet())
+    usual.rename(mine := usual.with_name("Lis.ipynb"))
+    mine.write_bytes(sheet(replace={"forward-answer": "def forward(X, layers): return X"}))
+    assert "Checked tasks: 9 of 11" in marks("01")
+    main(["start", "--no-launch"])
+    assert "9 / 11" in row(said := marks(), "Sheet 01") and "Lis.ipynb" in said
+    usual.with_name("Lis-final.ipynb").write_bytes(sheet())
+    assert "11 / 11" in row(marks(), "Sheet 01")
+
+
 def test_damaged_files_do_not_stop_the_list(home, marks):
     (home / "exercises" / SHEET).write_bytes(sheet()[:900])
     (home / progress.MEMORY).write_text("[1]", "utf-8")

@@ -71,3 +71,5 @@ def test_a_goal_widget_starts_from_a_sound_saved_answer(answer, rate, tmp_path, 
     nbformat.write(new_notebook(cells=[new_code_cell(answer)]), tmp_path / "sheet.ipynb")
     monkeypatch.setenv("JPY_SESSION_NAME", str(tmp_path / "sheet.ipynb"))
     assert goal_widget("gradient_descent.budget").values["rate"] == rate
+    (tmp_path / "sheet.ipynb").rename(tmp_path / "renamed.ipynb")
+    assert goal_widget("gradient_descent.budget").values["rate"] == rate
