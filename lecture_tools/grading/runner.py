@@ -16,12 +16,13 @@ import cloudpickle
 import psutil
 
 from lecture_lib.language import Message
-from lecture_tools.grading.agent import Job
+from lecture_tools.grading.agent import PROCESSES, Job
 from lecture_tools.grading.sandbox import Sandbox
 
 INCIDENTS = {
     "crash": Message("the kernel crashed"),
     "memory": Message("out of memory"),
+    "processes": Message("too many processes"),
     "time": Message("out of time"),
 }
 PATIENCE = 6  # a step that sleeps or waits gets this many times its seconds on the clock
@@ -91,7 +92,9 @@ class Runner:
                     reader.join(3)  # on a busy machine, its last lines may be on their way
                     if lines.empty():
                         return step, "crash"
-                clock, used = time.monotonic(), _processor_time(process)
+                if len(family := _family(process)) > PROCESSES:  # root has no other limit
+                    return step, "processes"
+                clock, used = time.monotonic(), _processor_time(family)
                 since = since or (clock, used)
                 if step and max((clock - since[0]) / PATIENCE, used - since[1]) > self.seconds:
                     return step, "time"
@@ -154,9 +157,9 @@ def _family(process: psutil.Process) -> list[psutil.Process]:
         return []
 
 
-def _processor_time(process: psutil.Process) -> float:
+def _processor_time(family: list[psutil.Process]) -> float:
     total = 0.0
-    for each in _family(process):
+    for each in family:
         with suppress(psutil.Error):
             total += sum(each.cpu_times()[:2])
     return total
