@@ -74,13 +74,11 @@ def _decoded(content: bytes, encoding: str | None) -> tuple[str, str]:
 
     if not encoding and content.isascii() and b"\0" not in content:  # zeros are no text
         encoding = "ASCII"
-    words = b" ".join(dict.fromkeys(content.translate(_ONLY_WORDS).split())) + b" "
-    encoding = (
-        encoding
-        or detect(
+    if not encoding:
+        words = b" ".join(dict.fromkeys(content.translate(_ONLY_WORDS).split())) + b" "
+        encoding = detect(
             words, include_encodings=_ENCODINGS, max_bytes=len(words), compat_names=False
         )["encoding"]
-    )
     with suppress(UnicodeError, LookupError):
         if encoding and "\0" not in (text := content.decode(encoding).removeprefix("\ufeff")):
             return text.replace("\r\n", "\n").replace("\r", "\n"), encoding
@@ -110,6 +108,8 @@ def _separator(text: str) -> str:
     if not marks:
         spaced = sum(" " in line and any(map(is_number, line.split())) for line in lines)
         return " " if spaced > half else "\t"
+    if len(marks) == 1 == len({line.count(marks[0]) for line in lines}):
+        return marks[0]
     sample = "\n".join(re.sub(r"[^\t;|,\d]+", "x", line) for line in lines)
     dialect = Detector().detect(sample, delimiters=marks, method="consistency")
     if dialect is None or not dialect.delimiter:

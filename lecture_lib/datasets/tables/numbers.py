@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Sequence, Set
+from functools import lru_cache
 from itertools import compress
 
 import numpy as np
@@ -33,19 +34,28 @@ def _bare(text: str) -> str:
     return _NEGATIVE.sub(r"-\1\2\3", _UNIT.sub("", text, count=1)).strip()
 
 
-def marks_of(text: str) -> set[str]:
+def marks_of(text: str) -> frozenset[str]:
     """The decimal marks under which the text is a number."""
-    bare = _bare(text)
-    return {mark for mark, grammar in _GRAMMAR.items() if grammar.fullmatch(bare)}
+    return _marks_of_shape(_shape(text))
+
+
+@lru_cache(maxsize=4096)
+def _marks_of_shape(shape: str) -> frozenset[str]:
+    bare = _bare(shape)
+    return frozenset(mark for mark, grammar in _GRAMMAR.items() if grammar.fullmatch(bare))
 
 
 def is_number(text: str) -> bool:
     return bool(marks_of(text))
 
 
-def _shapes(joined: str) -> set[str]:
+def _shape(text: str) -> str:
     """23.5 and 80.2 both have the shape 11.1, so a long column has few shapes to check."""
-    return set(joined.translate(_SHAPE).replace("10", "11").split("\0"))
+    return text.translate(_SHAPE).replace("10", "11")
+
+
+def _shapes(joined: str) -> set[str]:
+    return set(_shape(joined).split("\0"))
 
 
 class Written:
