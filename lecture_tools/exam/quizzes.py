@@ -10,7 +10,8 @@ from lecture_lib.language import current_language, translations
 from lecture_tools.editions import owner_of
 
 _QUESTION = re.compile(r"(?m)^\*\*\d+\. (.+)\*\*$")
-_OPTION = re.compile(r"(?s)<summary>(.+?)</summary>(.+?)</details>")
+FOLDED = re.compile(r"(?s)<summary>(.*?)</summary>(.*?)</details>")
+"""An option or a question in a lesson, and what a click on it reveals."""
 
 
 @dataclass(frozen=True)
@@ -32,11 +33,11 @@ def quizzes(lesson: int) -> Iterator[Quiz]:
         if not cell["id"].startswith("quiz"):
             continue
         english = "".join(cell["source"])
-        right = [why.startswith("Yes") for _, why in _OPTION.findall(english)]
+        right = [why.startswith("Yes") for _, why in FOLDED.findall(english)]
         source = catalogue.get((cell["id"], english), english)
-        if not _QUESTION.search(source) or len(_OPTION.findall(source)) != len(right):
+        if not _QUESTION.search(source) or len(FOLDED.findall(source)) != len(right):
             source = english  # the translation has lost the form
-        options = [(*o, r) for o, r in zip(_OPTION.findall(source), right, strict=True)]
+        options = [(*o, r) for o, r in zip(FOLDED.findall(source), right, strict=True)]
         yield Quiz(
             path.stem, cell["id"], _QUESTION.findall(source)[0], options, source != english
         )

@@ -14,7 +14,6 @@ _KINDS = {
     "listing": r"```",
     "prose": r"",
 }
-FOLDED = re.compile(r"(?s)<summary>(.*?)</summary>(.*?)</details>")
 
 
 @dataclass(frozen=True)

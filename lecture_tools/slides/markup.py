@@ -10,8 +10,8 @@ from pygments import highlight
 from pygments.formatters import HtmlFormatter
 from pygments.lexers import PythonLexer
 
+from lecture_tools.exam.quizzes import FOLDED
 from lecture_tools.grading.typeset import typeset
-from lecture_tools.slides.blocks import FOLDED
 
 _MARKDOWN = MarkdownIt("js-default").use(
     dollarmath_plugin,

@@ -7,8 +7,9 @@ from math import ceil
 
 from markupsafe import Markup
 
+from lecture_tools.exam.quizzes import FOLDED
 from lecture_tools.slides import sizes
-from lecture_tools.slides.blocks import FOLDED, Block
+from lecture_tools.slides.blocks import Block
 from lecture_tools.slides.layout import APART, CLOSE, LOOSE, TIED, Part
 from lecture_tools.slides.markup import html, inline
 from lecture_tools.slides.sentences import abridged, sentences
