@@ -68,7 +68,9 @@ class Bag(Committee):
         Y, D = (each.reshape(len(each), -1) for each in (self.out_of_bag, self.targets))
         known = Y[:, 0] != "" if is_text(Y) else ~np.isnan(Y[:, 0])
         if not known.any():
-            raise ValueError("Every member saw every sample. Use more members or more samples.")
+            raise ValueError(
+                "Every member saw every sample, or a copy of it. Use more members, or remove copies."
+            )
         return Y[known], D[known]
 
 

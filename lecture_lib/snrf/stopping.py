@@ -33,7 +33,9 @@ class NoSignalLeft:
 
     def start(self, run: Run) -> Callable[[], Any]:
         objective = run.objective
-        if wild := _outliers(objective, self.keep_outliers or self.rule == "lecture"):
+        if (wild := _outliers(objective)) and not (
+            self.keep_outliers or self.rule == "lecture"
+        ):
             raise ValueError(
                 f"The targets are grossly out of line at {named(wild)}, which would hide the "
                 "signal. Correct or remove them, or pass keep_outliers=True if they are real."
@@ -69,17 +71,18 @@ def select_iterations(
 ) -> Selection:
     """Train by Levenberg-Marquardt until `NoSignalLeft`. A step's size is its iteration.
 
-    Gross `outliers` are left out, unless `keep_outliers` or the lecture's rule.
+    Gross `outliers` are named, and left out unless `keep_outliers` or the lecture's rule.
     """
-    if wild := _outliers(objective, keep_outliers or rule == "lecture"):
+    wild = _outliers(objective)
+    if not (kept := keep_outliers or rule == "lecture" or not wild):
         objective = objective.without(wild)
     trace: list[Step] = []
     monitor = Monitor(NoSignalLeft(alpha, rule, on_step=trace.append, keep_outliers=True))
     levenberg_marquardt(objective, iterations=iterations, monitor=monitor)
-    return Selection(trace[-1], tuple(trace), tuple(wild), outliers_kept=not wild)
+    return Selection(trace[-1], tuple(trace), tuple(wild), kept)
 
 
-def _outliers(objective: Objective, keep: bool) -> list[int]:
+def _outliers(objective: Objective) -> list[int]:
     if objective.network.stack:
         raise ValueError("NoSignalLeft takes a single network. Train the members one by one.")
-    return [] if keep else outliers(objective.X, objective.D).tolist()
+    return outliers(objective.X, objective.D).tolist()

@@ -73,7 +73,8 @@ def test_an_outlier_does_not_stop_training_at_once(wrong, rng):
     rest = Objective(start, np.delete(x, 7, axis=0), np.delete(d, 7), penalty=Decay(1e-6))
     assert_array_equal(found(x), snrf.select_iterations(rest)(x))
     assert "row 7 (counted from 0), and were left out" in repr(found)
-    assert snrf.select_iterations(objective, keep_outliers=True).size < found.size
+    kept = snrf.select_iterations(objective, keep_outliers=True)
+    assert kept.size < found.size and "may have spoilt" in repr(kept)
     with pytest.raises(ValueError, match="out of line at row 7"):
         lbfgs(objective, iterations=9, monitor=Monitor(snrf.NoSignalLeft()))
 
