@@ -72,9 +72,9 @@ class Implement(Task):
             if "value" not in each:
                 return without_value(self, case, each)
         values = [each["value"] for each in replies]
+        in_order = Message("Return these, in order: `{names}`.", names=", ".join(self.parts))
         if self.parts and not all(_has_length(value, len(self.parts)) for value in values):
-            names = ", ".join(self.parts)
-            return self.verdict(0, Message("Return these, in order: `{names}`.", names=names))
+            return self.verdict(0, in_order)
         received = [value if self.parts else [value] for value in values]
         expected = self._results(self.reference, cases)
         agreement = self._agreement(received, expected)
@@ -105,8 +105,7 @@ class Implement(Task):
         for other in range(len(self.parts)):
             moved = [[each[other]] * len(each) for each in received]
             if self._agreement(moved, expected)[:, part].all():
-                names = ", ".join(self.parts)
-                message = Message("Return these, in order: `{names}`.", names=names)
+                message = in_order
         if part:
             before = ", ".join(self.parts[:part])
             message = Message("Right so far: `{before}`. {first}", before=before, first=message)
