@@ -13,6 +13,7 @@ from lecture_lib._arrays import Array
 from lecture_lib.datasets import Encoding, Table, read_table
 from lecture_lib.datasets.tables.cells import Source
 from lecture_lib.datasets.tables.encoding import listed
+from lecture_lib.datasets.tables.numbers import UnsettledError
 from lecture_lib.language import Message, tr
 from lecture_lib.tabular.predictions import Predictions
 from lecture_lib.validation import Scaler
@@ -93,7 +94,7 @@ class Predictor:
             except ValueError as error:
                 if "text" not in given:  # a column that the model ignores must not stop it
                     given["text"] = [c for c in words.columns if c not in inputs]
-                elif option := next((k for k in known if f"{k}=" in str(error)), None):
+                elif isinstance(error, UnsettledError) and (option := error.option) in known:
                     given[option] = known.pop(option)
                     choice = f"{option}={given[option]!r}"
                     notes.append(Message("As in training: {choice}.", choice=choice))

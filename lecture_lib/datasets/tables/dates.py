@@ -8,7 +8,7 @@ import numpy as np
 from dateutil.parser import parse
 
 from lecture_lib._arrays import Array
-from lecture_lib.datasets.tables.numbers import Written
+from lecture_lib.datasets.tables.numbers import UnsettledError, Written
 
 DATE = re.compile(
     r"(\d{4}[-./]\d\d?[-./]\d\d?|\d\d?[-./]\d\d?[-./]\d{4}|\d\d?/\d\d?/\d\d|\d\d[-.]\d\d[-.]\d\d)"
@@ -23,9 +23,10 @@ def dates(column: Written, day_first: bool | None) -> tuple[Array, bool | None]:
     unsure = [(a, b) for a, b, _ in fields.values() if a < 100 and a != b]
     if day_first is None and unsure:
         if not column.has(".") and max(map(max, unsure)) <= 12:
-            raise ValueError(
+            raise UnsettledError(
                 f"Does the day or the month come first in {column.first(bool)}? Pass "
-                "day_first=True or day_first=False."
+                "day_first=True or day_first=False.",
+                "day_first",
             )
         day_first = max(b for _, b in unsure) <= 12
 

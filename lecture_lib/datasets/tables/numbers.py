@@ -29,6 +29,14 @@ _GRAMMAR = {
 }
 
 
+class UnsettledError(ValueError):
+    """The file can be read in two ways, and this option of `read_table` would decide."""
+
+    def __init__(self, message: str, option: str = "") -> None:
+        super().__init__(message)
+        self.option = option
+
+
 def _bare(text: str) -> str:
     """Without a sign such as % or €, and with any minus in front."""
     return _NEGATIVE.sub(r"-\1\2\3", _UNIT.sub("", text, count=1)).strip()
@@ -116,9 +124,10 @@ def decimal_marks(
     for column, marks in zip(columns, possible, strict=True):
         doubted = "," if separator == "," and not proven else ",."
         if len(marks) == 2 and len(proven) != 1 and any(map(column.has, doubted)):
-            raise ValueError(
+            raise UnsettledError(
                 f"Has {column.first(set(doubted).intersection)} a decimal mark or a thousands "
-                "separator? Nothing else in the file settles it. Pass decimal='.' or decimal=','."
+                "separator? Nothing else in the file settles it. Pass decimal='.' or decimal=','.",
+                "decimal",
             )
     return [max(marks & proven or marks) for marks in possible]
 
