@@ -15,7 +15,7 @@ Function = Callable[..., Any]
 LIBRARY = ("lecture_lib.snrf", "sklearn")
 
 SIZES = (1, 2, 3, 4, 6, 8, 11, 15, 20)
-NOISES = np.geomspace(0.0003, 0.2, 6)
+NOISES = np.geomspace(0.0006, 0.4, 6)  # with less, even 20 units fit well only by luck
 UNIT_PRICE = 0.05
 
 
@@ -417,7 +417,7 @@ train = Train(
     reference=_sized_by_snrf,
     error=_cost,
     measure=Message("Cost"),
-    levels=(0.45, 0.55, 0.65, 0.72),
+    levels=(0.54, 0.6, 0.66, 0.72),
     symptoms=(
         Symptom(
             lambda networks, problem: (
@@ -433,6 +433,7 @@ train = Train(
             "noisy one, so grow a network for each. If you do, is your graph made from the "
             "`X` that you are given, and not from `X_arm`?",
             example=partial(_in_turn, (11,)),
+            forfeits=True,
         ),
         Symptom(
             lambda networks, problem: np.any(

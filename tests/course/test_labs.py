@@ -2,6 +2,7 @@
 
 import pickle
 from dataclasses import replace
+from functools import partial
 
 import cloudpickle
 import numpy as np
@@ -11,6 +12,7 @@ from sklearn.linear_model import Ridge
 from lecture_lib import lssvm
 from lecture_lib.backprop import Network, Objective, gradient_descent
 from lecture_lib.course import check, take
+from lecture_lib.course.checks import find_task
 from lecture_lib.course.tasks import Problem, Step, Train
 from lecture_lib.course.tasks.task import Status
 from lecture_lib.language import Message
@@ -117,6 +119,20 @@ def test_over_fifty_draws_the_solution_and_another_always_get_full_marks(task):
     answers = answer_in("solutions", task, ""), ANSWERS[task.id]
     verdicts = (task.check(f, np.random.default_rng(n)) for n in range(50) for f in answers)
     assert not [str(verdict.message) for verdict in verdicts if verdict.points < task.points]
+
+
+@pytest.mark.parametrize("seed", [2033, 2261, 2266, 2317, 2398])
+def test_a_poor_start_on_the_most_precise_sensor_costs_lab_4_no_point(seed):
+    """On these draws, a sensor with half the noise would spoil one of the two answers."""
+    task = find_task("lab_4.train")
+    for answer in answer_in("solutions", task, ""), ANSWERS[task.id]:
+        assert task.check(answer, np.random.default_rng(seed)).points == task.points
+
+
+def test_one_size_for_all_sensors_earns_nothing_in_lab_4(rng):
+    task = find_task("lab_4.train")
+    eight_units = partial(task.baseline.func, (8,))
+    assert not any(task.check(eight_units, rng).points for _ in range(10))
 
 
 @pytest.mark.slow
