@@ -4,6 +4,8 @@ import json
 import os
 from collections.abc import Callable
 from pathlib import Path
+from tempfile import gettempdir
+from uuid import uuid4
 
 import nbformat
 from nbclient import NotebookClient
@@ -28,6 +30,15 @@ def is_stale(path: Path) -> bool:
     )
 
 
+def own_channels() -> dict[str, str]:
+    """A kernel manager's settings for socket files, which Windows lacks, in place of ports.
+
+    A port is chosen a second before its kernel takes it, so parallel kernels can collide.
+    """
+    path = Path(gettempdir(), f"kernel-{uuid4().hex[:12]}")
+    return {} if os.name == "nt" else {"transport": "ipc", "ip": str(path)}
+
+
 def run(
     lesson: NotebookNode, path: Path, *options: str, afterwards: Callable[[], str] = str
 ) -> None:
@@ -38,6 +49,7 @@ def run(
     settings = {"LECTURE_LIB_SEED": "0", "TQDM_DISABLE": "1"}
     client = NotebookClient(lesson, timeout=900, record_timing=False, coalesce_streams=True)
     client.store_widget_state = False
+    client.config.KernelManager.update(own_channels())
     client.extra_arguments = ["--IPKernelApp.log_level=ERROR", *options]
     last = nbformat.v4.new_code_cell()
 

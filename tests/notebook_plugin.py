@@ -10,8 +10,12 @@ from collections import defaultdict
 from pathlib import Path
 
 import nbformat
+import nbval.kernel
 import pytest
+from jupyter_client import KernelManager
 from nbval.plugin import IPyNbCell, IPyNbFile
+
+from lecture_tools.outputs import own_channels
 
 IN_KERNEL = Path(__file__).with_name("in_kernel.py")
 
@@ -22,6 +26,7 @@ def pytest_addoption(parser):
 
 def pytest_configure():
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # the workers already use every core
+    nbval.kernel.KernelManager = lambda **settings: KernelManager(**settings, **own_channels())
 
 
 @pytest.hookimpl(wrapper=True)

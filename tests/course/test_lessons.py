@@ -2,12 +2,14 @@
 
 import ast
 import json
+import os
 import re
+from pathlib import Path
 
 import nbformat
 import pytest
 
-from lecture_tools.outputs import is_stale, store_outputs
+from lecture_tools.outputs import is_stale, run, store_outputs
 from tests import ROOT
 
 NOTEBOOKS = sorted(ROOT.glob("notebooks/*.ipynb"))
@@ -95,3 +97,17 @@ def test_a_lesson_ends_with_terms_from_the_glossary_a_quiz_and_links(path):
 @each(NOTEBOOKS + SHEETS)
 def test_no_code_reads_a_folder_that_a_workspace_lacks(path):
     assert not re.search(r"""["']\.\./""", "\n".join(sources(path, "code")))
+
+
+@pytest.mark.skipif(os.name == "nt", reason="Windows has no socket files.")
+def test_each_kernel_has_socket_files_of_its_own_and_leaves_none(tmp_path):
+    source = "import ipykernel\nprint(ipykernel.get_connection_info())"
+    lesson = nbformat.v4.new_notebook(cells=[nbformat.v4.new_code_cell(source)])
+    places = set()
+    for _ in range(2):
+        run(lesson, tmp_path / "lesson.ipynb")
+        channels = json.loads(lesson.cells[0].outputs[0].text)
+        assert channels["transport"] == "ipc"
+        places.add(Path(channels["ip"]))
+    assert len(places) == 2
+    assert not [file for place in places for file in place.parent.glob(f"{place.name}*")]
